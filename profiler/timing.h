@@ -1,0 +1,29 @@
+/* Times launches side by side, so that drift in the machine touches all of them alike. */
+#ifndef PROFILER_TIMING_H
+#define PROFILER_TIMING_H
+
+#include "profiler/run.h"
+#include "profiler/workload.h"
+
+typedef struct {
+    const tp_plan *plan;
+    tp_pass pass;
+    tp_duration duration; /* The result. */
+} tp_contender;
+
+/* Sampling stops when every interval is within `precision` of its median and `min_seconds` have
+ * passed, or at `max_seconds`; but never before `min_samples`. */
+typedef struct {
+    double min_seconds, max_seconds;
+    double precision;
+    int min_samples;
+} tp_timing_budget;
+
+tp_status tp_time(const tp_workload *workload, tp_contender *contenders, int count,
+                  const tp_timing_budget *budget, tp_error *err);
+
+/* The median and its distribution-free 95% interval. Sorts the samples. With fewer than six, no
+ * such interval exists and the range stands in. */
+tp_duration tp_duration_of(double *samples_us, int64_t count);
+
+#endif
