@@ -1,0 +1,25 @@
+/* Profile folders: what a command saves, and what `view` and `report` open. */
+#ifndef REPORTS_FOLDER_H
+#define REPORTS_FOLDER_H
+
+#include <limits.h>
+
+#include "profiler/run.h"
+
+#define TP_DEFAULT_OUTPUT "tileprof-out"
+
+typedef struct {
+    char text[PATH_MAX];
+} tp_path;
+
+/* Adds a folder such as 20270102-133917-Add to `parent`, which is created if need be; NULL means
+ * TP_DEFAULT_OUTPUT. The folder appears whole or not at all, and `saved` gets its path. */
+tp_status tp_profile_save(const tp_profile *profile, const char *parent, tp_path *saved,
+                          tp_error *err);
+
+/* `path` is a profile folder, its profile.json, a file printed by --json, or a parent folder,
+ * meaning its newest profile; NULL means TP_DEFAULT_OUTPUT. `opened` gets what it came to. On
+ * failure there is nothing to free. */
+tp_status tp_profile_load(const char *path, tp_profile *profile, tp_path *opened, tp_error *err);
+
+#endif
