@@ -17,12 +17,18 @@ const tp_store *tp_store_empty(void);
 
 /* Measured evidence, kept beside a tiling for people to read. */
 typedef struct {
-    double duration_us, heuristic_duration_us;
+    double duration_us, heuristic_duration_us; /* Not above 0: unknown. */
+    bool verified;                             /* False: nothing checked its results. */
 } tp_store_evidence;
 
 /* Adds plan->tiling to the file, or replaces the entry with its key. Other entries are kept, also
  * under concurrent writers, and a file that cannot be understood is left alone. */
 tp_status tp_store_put(const char *path, const tp_plan *plan, const tp_store_evidence *evidence,
                        tp_error *err);
+
+/* For a writer to call before costly work: fails where tp_store_put would, and otherwise looks the
+ * plan up in the file, which need not exist. */
+tp_status tp_store_peek(const char *path, const tp_plan *plan, tp_tiling *tiling, bool *found,
+                        tp_error *err);
 
 #endif
