@@ -2,8 +2,8 @@
 #ifndef TUNER_TUNE_H
 #define TUNER_TUNE_H
 
-#include "profiler/run.h"
-#include "profiler/workload.h"
+#include "tuner/search.h"
+#include "tuner/trial.h"
 
 typedef struct {
     const char *phase; /* "sweeping", "finals" or "verifying". */
@@ -21,10 +21,12 @@ typedef struct {
     /* Called after every trial, so often every few milliseconds. May be NULL. */
     void (*on_progress)(void *context, const tp_tune_progress *progress);
     void *context;
+    tp_strategy strategy; /* NULL: the grid if that is quick, else a descent. */
+    tp_timer timer;       /* NULL: tp_time. */
 } tp_tune_options;
 
 typedef struct {
-    tp_plan plan; /* The winner. If no tiling was right, a wrong one: run.check says how. */
+    tp_plan plan; /* The winner. If no finalist was right, a wrong one: run.check says how. */
     tp_run run;   /* The caller frees it, or moves it into a profile. */
     bool stored;
     char why_not_stored[256]; /* A clause to print after "not stored: ". */
