@@ -2,8 +2,8 @@
 #include "tuner/tune.h"
 
 #include <math.h>
-#include <time.h>
 
+#include "core/clock.h"
 #include "core/store.h"
 #include "core/text.h"
 #include "profiler/measure.h"
@@ -74,13 +74,6 @@ static tp_status trial_cost(void *context, const tp_tiling *point, int64_t remai
     return TP_OK;
 }
 
-static double now_seconds(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static tp_status sweep(tuning *t, tp_error *err)
 {
     tp_space space;
@@ -93,10 +86,10 @@ static tp_status sweep(tuning *t, tp_error *err)
     /* The heuristic's trial shows what one costs, once a launch has paid for first touches. The
      * others take about twice as long, because each is timed beside it. */
     TP_TRY(tp_workload_launch(t->workload, &t->heuristic, TP_PASS_FULL, NULL, err));
-    double start = now_seconds();
+    int64_t start_ns = tp_clock_ns();
     tp_trial_record *record;
     TP_TRY(tp_trial_run(&t->log, &space.start, &record, err));
-    double trial_seconds = 2 * (now_seconds() - start);
+    double trial_seconds = 2 * (double)tp_max(1, tp_clock_ns() - start_ns) / 1e9;
     if (trial_seconds * (double)search.budget <= grid_seconds)
         return tp_search_grid(&search, err);
     search.budget =
