@@ -20,7 +20,6 @@ typedef struct {
 typedef struct {
     const char *name;
     const char *ending; /* Of a file that holds it: ".csv". */
-    bool needs_timeline;
     tp_status (*write)(FILE *out, const tp_report *report, tp_error *err);
 } tp_format;
 

@@ -1,0 +1,286 @@
+#include "reports/json_keys.h"
+
+#include <limits.h>
+
+#include "core/text.h"
+#include "reports/derived.h"
+#include "reports/spans.h"
+
+/* The calls below take a temporary scope by address. */
+#define UNLESS(scope, known, why) ((const tp_json_scope[]){tp_json_unless(scope, known, why)})
+#define NONEMPTY_TEXT(scope, key, array, why)                                                      \
+    TP_JSON_TEXT(UNLESS(scope, (array)[0], why), key, array)
+
+static void require(const tp_json_scope *scope, const char *key, bool present)
+{
+    if (scope->pass->reading && !present)
+        tp_json_refuse(scope, key, "is missing");
+}
+
+static void map_host(const tp_json_scope *root, tp_host *host)
+{
+    static const char *const cache_keys[] = {"l1d_bytes", "l2_bytes", "l3_bytes"};
+    tp_json_scope machine = tp_json_record(root, "machine");
+    NONEMPTY_TEXT(&machine, "model", host->model, "the machine does not report it");
+    NONEMPTY_TEXT(&machine, "isa", host->isa, "");
+    tp_json_figure(&machine, "cpu_count", &host->cpu_count);
+    tp_json_figure(&machine, "default_threads", &host->default_threads);
+    for (int level = 0; level < TP_COUNT(cache_keys); level++)
+        tp_json_figure(&machine, cache_keys[level], &host->cache_bytes[level]);
+    tp_json_scope roofs = tp_json_object(&machine, "roofs");
+    tp_json_figure(&roofs, "dram_read_gbs", &host->dram_read_gbs);
+    tp_json_figure(&roofs, "fp32_gflops", &host->fp32_gflops);
+    tp_json_record_end(&machine);
+}
+
+static void map_tensors(const tp_json_scope *run, const char *key, tp_tensor *tensors, int *count,
+                        int most)
+{
+    const char *dtypes[TP_DTYPE_COUNT], *layouts[TP_LAYOUT_COUNT];
+    for (tp_dtype i = 0; i < TP_DTYPE_COUNT; i++)
+        dtypes[i] = tp_dtype_name(i);
+    for (tp_layout i = 0; i < TP_LAYOUT_COUNT; i++)
+        layouts[i] = tp_layout_name(i);
+    tp_json_list list = tp_json_list_open(run, key, *count, most);
+    *count = (int)list.count;
+    tp_json_scope item;
+    for (tp_tensor *tensor = tensors; tp_json_list_next(&list, &item); tensor++) {
+        int dtype = (int)tensor->dtype, layout = (int)tensor->layout;
+        tp_json_name(&item, "dtype", &dtype, dtypes, TP_DTYPE_COUNT);
+        tp_json_name(&item, "layout", &layout, layouts, TP_LAYOUT_COUNT);
+        tensor->dtype = (tp_dtype)dtype;
+        tensor->layout = (tp_layout)layout;
+        tp_json_shape(&item, "shape", tensor);
+    }
+}
+
+/* Settings are keyed by their own names, so reading learns those first. */
+static tp_json_scope open_settings(const tp_json_scope *parent, const char *key,
+                                   tp_settings *settings)
+{
+    tp_json_scope scope = tp_json_object(parent, key);
+    const cJSON *item = scope.pass->reading && scope.object ? scope.object->child : NULL;
+    for (; item; item = item->next) {
+        if (cJSON_IsNull(item))
+            continue;
+        if (settings->count == TP_MAX_SETTINGS) {
+            tp_json_refuse(parent, key, "has more than the limit of %d keys", TP_MAX_SETTINGS);
+            break;
+        }
+        tp_setting *setting = &settings->items[settings->count++];
+        TP_TEXT_SET(setting->name, "%s", item->string);
+        if (!tp_settings_find(settings, item->string))
+            tp_json_refuse(&scope, item->string, "is too long a name");
+    }
+    return scope;
+}
+
+static void map_attrs(const tp_json_scope *run, tp_settings *attrs)
+{
+    tp_json_scope scope = open_settings(run, "attrs", attrs);
+    for (int i = 0; i < attrs->count; i++) {
+        tp_json_scope attr = tp_json_object(&scope, attrs->items[i].name);
+        TP_JSON_TEXT(&attr, "value", attrs->items[i].text);
+        tp_json_bool(&attr, "defaulted", &attrs->items[i].defaulted);
+    }
+}
+
+static void map_config(const tp_json_scope *parent, const char *key, tp_settings *config)
+{
+    static const tp_param fixed[] = {TP_TILE_LENGTH, TP_BLOCK_DIM, TP_BUFFER_NUM, TP_STAGING};
+    tp_json_scope scope = open_settings(parent, key, config);
+    for (int i = 0; i < config->count; i++)
+        tp_json_setting(&scope, config->items[i].name, &config->items[i]);
+    scope.why_null = "the operator has no such parameter";
+    for (int i = 0; i < TP_COUNT(fixed); i++)
+        if (!tp_settings_find(config, tp_param_name(fixed[i])))
+            tp_json_null(&scope, tp_param_name(fixed[i]));
+}
+
+static void map_verified(const tp_json_scope *run, tp_check *check)
+{
+    bool passed = check->outcome == TP_PASSED;
+    if (tp_json_bool(UNLESS(run, check->outcome != TP_UNCHECKED, "nothing was checked"), "verified",
+                     &passed))
+        check->outcome = passed ? TP_PASSED : TP_FAILED;
+}
+
+static void map_check(const tp_json_scope *run, tp_check *check)
+{
+    tp_json_scope scope = tp_json_object(run, "check");
+    tp_json_scope counts =
+        tp_json_unless(&scope, check->outcome != TP_UNCHECKED, "nothing was checked");
+    bool sampled = check->checked < check->elements;
+    tp_json_int64(&counts, "elements", &check->elements);
+    tp_json_int64(&counts, "checked", &check->checked);
+    tp_json_bool(&counts, "sampled", &sampled);
+    tp_json_int64(&counts, "mismatches", &check->mismatches);
+    tp_json_figure(&scope, "max_abs_error", &check->max_abs_error);
+    tp_json_figure(&scope, "max_ulp_error", &check->max_ulp_error);
+    tp_json_figure(&scope, "max_tolerance_used", &check->max_tolerance_used);
+    TP_JSON_TEXT(&scope, "detail", check->detail);
+}
+
+static void map_duration(const tp_json_scope *parent, const char *key, tp_duration *duration)
+{
+    tp_json_scope scope =
+        tp_json_object(UNLESS(parent, duration->samples > 0, "the case was not timed"), key);
+    static const char *const keys[] = {"median", "low", "high", "total"};
+    double *times_us[] = {&duration->median_us, &duration->low_us, &duration->high_us,
+                          &duration->total_us};
+    const char *lacking = NULL;
+    for (int i = 0; i < TP_COUNT(keys); i++)
+        if (!tp_json_real(&scope, keys[i], times_us[i]))
+            lacking = keys[i];
+    bool counted = tp_json_int64(&scope, "samples", &duration->samples);
+    tp_json_int64(&scope, "batch", &duration->batch);
+    tp_json_bool(&scope, "converged", &duration->converged);
+    /* The times and the count go together: a time that the file lacks must not show as 0. */
+    if (lacking)
+        require(&scope, lacking, duration->samples == 0);
+    else
+        require(&scope, "samples", counted);
+}
+
+static void map_figures(const tp_json_scope *scope, tp_run *run)
+{
+    static const char unprofiled[] = "the pipes were not measured";
+    tp_json_scope pipes = tp_json_object(scope, "pipes");
+    for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++)
+        tp_json_figure(&pipes, tp_pipe_names[pipe], &run->pipes[pipe]);
+    int method = (int)run->pipe_method, bound = (int)run->bound;
+    tp_json_name(UNLESS(scope, method != TP_PIPES_NONE, unprofiled), "pipe_method", &method,
+                 tp_pipe_method_names, TP_PIPES_METHOD_COUNT);
+    tp_json_figure(scope, "core_busy", &run->core_busy);
+    tp_json_scope bandwidth = tp_json_object(scope, "bandwidth_gbs");
+    tp_json_figure(&bandwidth, "read", &run->read_gbs);
+    tp_json_figure(&bandwidth, "write", &run->write_gbs);
+    tp_json_figure(scope, "gflops", &run->gflops);
+    tp_json_figure(scope, "roof_fraction", &run->roof_fraction);
+    tp_json_name(
+        UNLESS(scope, bound != TP_BOUND_UNKNOWN, run->verdict[0] ? run->verdict : unprofiled),
+        "bound", &bound, tp_bound_names, TP_BOUND_COUNT);
+    run->pipe_method = (tp_pipe_method)method;
+    run->bound = (tp_bound)bound;
+}
+
+static void map_lane(const tp_json_scope *scope, tp_lane *lane)
+{
+    bool reading = scope->pass->reading;
+    tp_span total = reading ? (tp_span){0} : tp_lane_total(lane);
+    int pipe = (int)lane->pipe;
+    tp_json_int(scope, "core", &lane->core);
+    TP_JSON_TEXT(scope, "name", lane->name);
+    tp_json_name(scope, "pipe", &pipe, tp_pipe_names, TP_PIPE_COUNT);
+    tp_json_bool(scope, "in_flight", &lane->in_flight);
+    tp_json_int64(scope, "start_ns", &total.start_ns);
+    tp_json_int64(scope, "end_ns", &total.end_ns);
+    tp_json_int64(scope, lane->in_flight ? "in_flight_ns" : "busy_ns", &total.busy_ns);
+    tp_json_int64(scope, "spans", &total.count);
+    tp_json_int64(scope, "first_block", &total.block);
+    tp_json_int64(scope, "first_tile", &total.tile);
+    if (!reading)
+        return;
+    if (!tp_span_is_sound(&total))
+        tp_json_refuse(scope, "spans", "and the times beside it do not fit together");
+    lane->pipe = (tp_pipe)pipe;
+    lane->spans = tp_json_allocate(scope, 1, sizeof total);
+    if (lane->spans)
+        lane->spans[lane->span_count++] = total;
+}
+
+static void map_timeline(const tp_json_scope *run, tp_timeline *timeline)
+{
+    if (!run->pass->reading && timeline->lane_count == 0) {
+        tp_json_null(UNLESS(run, false, "no timeline was recorded"), "timeline");
+        return;
+    }
+    tp_json_scope scope = tp_json_object(run, "timeline"), item;
+    tp_json_int64(&scope, "duration_ns", &timeline->duration_ns);
+    tp_json_list list = tp_json_list_open(&scope, "lanes", timeline->lane_count, INT_MAX);
+    if (run->pass->reading && list.count > 0) {
+        timeline->lanes = tp_json_allocate(run, list.count, sizeof *timeline->lanes);
+        timeline->lane_count = timeline->lanes ? (int)list.count : 0;
+    }
+    for (int i = 0; i < timeline->lane_count && tp_json_list_next(&list, &item); i++)
+        map_lane(&item, &timeline->lanes[i]);
+}
+
+static void map_trials(const tp_json_scope *run, tp_tuning *tuning)
+{
+    tp_json_scope item;
+    tp_json_list list = tp_json_list_open(run, "trials", tuning->trial_count, INT_MAX);
+    if (run->pass->reading && list.count > 0) {
+        tuning->trials = tp_json_allocate(run, list.count, sizeof *tuning->trials);
+        tuning->trial_count = tuning->trials ? list.count : 0;
+    }
+    for (int64_t i = 0; i < tuning->trial_count && tp_json_list_next(&list, &item); i++) {
+        tp_trial *trial = &tuning->trials[i];
+        map_config(&item, "config", &trial->config);
+        require(&item, "status", TP_JSON_TEXT(&item, "status", trial->status));
+        tp_json_figure(&item, "duration_us", &trial->duration_us);
+        tp_json_record_end(&item);
+    }
+}
+
+static void map_tuning(const tp_json_scope *scope, tp_run *run)
+{
+    if (!scope->pass->reading && run->tuning.trial_count == 0) {
+        tp_json_null(UNLESS(scope, false, "the run does not come from `tileprof tune`"), "tuning");
+        return;
+    }
+    tp_json_scope tuning = tp_json_object(scope, "tuning");
+    tp_figure speedup = tp_run_speedup(run);
+    tp_json_figure(&tuning, "speedup", &speedup);
+    map_config(&tuning, "heuristic_config", &run->tuning.heuristic);
+    map_duration(&tuning, "heuristic_duration_us", &run->tuning.heuristic_duration);
+}
+
+static void map_run(const tp_json_scope *scope, tp_run *run)
+{
+    int source = (int)run->source;
+    require(scope, "op", TP_JSON_TEXT(scope, "op", run->op));
+    TP_JSON_TEXT(scope, "target", run->target);
+    require(scope, "source",
+            tp_json_name(scope, "source", &source, tp_source_names, TP_SOURCE_COUNT));
+    run->source = (tp_source)source;
+    map_verified(scope, &run->check);
+    map_tensors(scope, "inputs", run->inputs, &run->input_count, TP_MAX_INPUTS);
+    map_tensors(scope, "outputs", run->outputs, &run->output_count, TP_MAX_OUTPUTS);
+    map_attrs(scope, &run->attrs);
+
+    map_config(scope, "config", &run->config);
+    NONEMPTY_TEXT(scope, "config_origin", run->config_origin, "");
+    NONEMPTY_TEXT(scope, "isa", run->isa, "");
+    NONEMPTY_TEXT(scope, "cache", run->cache, "");
+    tp_json_int(UNLESS(scope, run->threads > 0, ""), "threads", &run->threads);
+    tp_json_bool(scope, "streaming_stores", &run->streaming_stores);
+    tp_json_figure(scope, "tile_count", &run->tile_count);
+    tp_json_figure(scope, "local_bytes", &run->local_bytes);
+
+    map_check(scope, &run->check);
+    map_duration(scope, "duration_us", &run->duration);
+    map_figures(scope, run);
+    TP_JSON_TEXT(scope, "verdict", run->verdict);
+    TP_JSON_TEXT(scope, "next_command", run->next_command);
+    map_timeline(scope, &run->timeline);
+    map_tuning(scope, run);
+    map_trials(scope, &run->tuning);
+    tp_json_record_end(scope);
+}
+
+void tp_json_map_profile(const tp_json_scope *root, tp_profile *profile)
+{
+    tp_json_pass *pass = root->pass;
+    map_host(root, &profile->host);
+    tp_json_scope item;
+    tp_json_list list = tp_json_list_open(root, "runs", profile->run_count, INT_MAX);
+    for (int64_t i = 0; tp_json_list_next(&list, &item); i++) {
+        tp_run run = pass->reading ? (tp_run){0} : profile->runs[i];
+        map_run(&item, &run);
+        if (pass->reading && pass->status == TP_OK)
+            pass->status = tp_profile_add(profile, &run, pass->err);
+        else if (pass->reading)
+            tp_run_free(&run);
+    }
+}

@@ -1,0 +1,17 @@
+/* The file that keeps a profile's spans, at about eight bytes each. docs/reports.md has the format.
+ */
+#ifndef REPORTS_SPANS_H
+#define REPORTS_SPANS_H
+
+#include "profiler/run.h"
+
+tp_status tp_spans_save(const char *path, const tp_profile *profile, tp_error *err);
+
+/* Replaces each lane's total, as JSON gave it, by its spans, which must add up to that total. The
+ * caller frees the profile even after a failure. */
+tp_status tp_spans_load(const char *path, tp_profile *profile, tp_error *err);
+
+/* Whether a span from a file is one that the views can take, with no sum that could overflow. */
+bool tp_span_is_sound(const tp_span *span);
+
+#endif

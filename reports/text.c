@@ -1,0 +1,343 @@
+/* The one-screen answer: the verdict, then its evidence, then what to try. */
+#include "reports/text.h"
+
+#include "core/text.h"
+#include "reports/derived.h"
+#include "reports/label.h"
+#include "reports/unicode.h"
+
+/* Replays scatter by about a tenth. */
+static const double suspect_ratio = 1.1;
+
+static bool only_checked(const tp_run *run)
+{
+    return run->duration.samples == 0 && run->tuning.trial_count == 0;
+}
+
+static void put_title(tp_page *page, const tp_run *run)
+{
+    tp_label source = tp_source_label(run);
+    tp_page_words(page, TP_TONE_STRONG, "%s", tp_run_label(run).text);
+    tp_page_tab(page, page->width - tp_unicode_text_width(source.text));
+    tp_page_phrase(page, TP_TONE_ACCENT, "%s", source.text);
+}
+
+static void put_verdict(tp_page *page, const tp_run *run)
+{
+    static const char *const headlines[TP_BOUND_COUNT] = {
+        [TP_BOUND_MEMORY] = "Memory-bound.",
+        [TP_BOUND_COMPUTE] = "Compute-bound.",
+        [TP_BOUND_OVERHEAD] = "Overhead-bound.",
+        [TP_BOUND_IMBALANCE] = "Imbalanced.",
+    };
+    if (run->check.outcome == TP_FAILED) {
+        tp_page_row(page, TP_TONE_FAINT, "Verdict");
+        tp_page_words(page, TP_TONE_BAD, "Wrong results. ");
+        tp_page_words(page, TP_TONE_PLAIN, "The figures below are those of a faulty run.");
+    } else if (run->tuning.trial_count > 0) {
+        tp_page_row(page, TP_TONE_FAINT, "Verdict");
+        tp_text_put_gain(page, run);
+    } else if (run->bound != TP_BOUND_UNKNOWN || run->verdict[0]) {
+        tp_page_row(page, TP_TONE_FAINT, "Verdict");
+        if (run->bound != TP_BOUND_UNKNOWN)
+            tp_page_words(page, TP_TONE_STRONG, "%s ", headlines[run->bound]);
+        tp_page_words(page, TP_TONE_PLAIN, "%s", run->verdict);
+    }
+}
+
+static void put_outcome(tp_page *page, tp_outcome outcome)
+{
+    if (outcome == TP_PASSED)
+        tp_page_words(page, TP_TONE_GOOD, "passed");
+    else if (outcome == TP_FAILED)
+        tp_page_words(page, TP_TONE_BAD, "FAILED");
+    else
+        tp_page_words(page, TP_TONE_WARNING, "unchecked");
+}
+
+static void put_coverage(tp_page *page, const tp_check *check)
+{
+    bool sampled = check->checked < check->elements;
+    if (check->mismatches > 0)
+        tp_page_phrase(page, TP_TONE_PLAIN, "%s wrong in ", tp_count_label(check->mismatches).text);
+    if (sampled)
+        tp_page_phrase(page, TP_TONE_PLAIN, "a sample of %s of ",
+                       tp_count_label(check->checked).text);
+    tp_page_words(page, TP_TONE_PLAIN, "%s%s", !sampled && check->elements > 1 ? "all " : "",
+                  tp_plural_label(check->elements, "element").text);
+}
+
+static void put_errors(tp_page *page, const tp_check *check)
+{
+    if (check->checked == 0 || !check->max_abs_error.known)
+        return;
+    tp_page_words(page, TP_TONE_PLAIN, "; ");
+    if (check->max_abs_error.value == 0 && check->outcome == TP_PASSED) {
+        tp_page_words(page, TP_TONE_PLAIN, "exact");
+        return;
+    }
+    tp_label errors;
+    TP_TEXT_SET(errors.text, "largest error %s",
+                tp_amount_label(check->max_abs_error.value, 2).text);
+    if (check->max_ulp_error.known)
+        tp_text_append(errors.text, sizeof errors.text, ", %s ULP",
+                       tp_amount_label(check->max_ulp_error.value, 2).text);
+    if (check->max_tolerance_used.known)
+        tp_text_append(errors.text, sizeof errors.text, ", %s of tolerance",
+                       tp_percent_label(check->max_tolerance_used.value).text);
+    tp_page_phrase(page, TP_TONE_PLAIN, "%s", errors.text);
+}
+
+static void put_findings(tp_page *page, const tp_check *check)
+{
+    if (check->outcome != TP_UNCHECKED) {
+        put_coverage(page, check);
+        put_errors(page, check);
+    }
+    if (check->detail[0] && check->outcome != TP_UNCHECKED)
+        tp_page_row(page, TP_TONE_PLAIN, "");
+    tp_page_words(page, TP_TONE_PLAIN, "%s", check->detail);
+}
+
+static void put_check(tp_page *page, const tp_check *check)
+{
+    tp_page_row(page, TP_TONE_FAINT, "Check");
+    put_outcome(page, check->outcome);
+    if (check->outcome != TP_UNCHECKED || check->detail[0])
+        tp_page_words(page, TP_TONE_PLAIN, ": ");
+    put_findings(page, check);
+}
+
+void tp_text_put_duration(tp_page *page, tp_tone tone, const tp_duration *duration)
+{
+    /* Below this, tp_duration_of gives the range. */
+    enum { FEWEST_FOR_INTERVAL = 6 };
+    tp_time_unit unit = tp_time_unit_for(duration->median_us * 1e3, page->style.unicode);
+    double scale = 1e3 / unit.ns;
+    tp_page_words(page, tone, "%s %s ", tp_amount_label(duration->median_us * scale, 4).text,
+                  unit.name);
+    tp_page_phrase(page, TP_TONE_PLAIN, "(%s %s to %s)",
+                   duration->samples < FEWEST_FOR_INTERVAL ? "range" : "95% interval",
+                   tp_amount_label(duration->low_us * scale, 4).text,
+                   tp_amount_label(duration->high_us * scale, 4).text);
+}
+
+static void put_timing(tp_page *page, const tp_run *run)
+{
+    const tp_duration *duration = &run->duration;
+    if (duration->samples == 0)
+        return;
+    tp_page_row(page, TP_TONE_FAINT, "Duration");
+    tp_text_put_duration(page, TP_TONE_STRONG, duration);
+    tp_page_row(page, TP_TONE_PLAIN, "");
+    tp_page_words(page, TP_TONE_PLAIN, "median of %s",
+                  tp_plural_label(duration->samples, "sample").text);
+    if (duration->batch > 1)
+        tp_page_words(page, TP_TONE_PLAIN, " of %s", tp_plural_label(duration->batch, "run").text);
+    if (run->cache[0])
+        tp_page_words(page, TP_TONE_PLAIN, ", %s cache", run->cache);
+    tp_page_words(page, TP_TONE_PLAIN, ", ");
+    if (duration->converged)
+        tp_page_words(page, TP_TONE_PLAIN, "converged");
+    else
+        tp_page_phrase(page, TP_TONE_WARNING, "not converged in time");
+}
+
+static void put_rates(tp_page *page, const tp_run *run)
+{
+    bool has_bandwidth = run->read_gbs.known && run->write_gbs.known;
+    if (!has_bandwidth && !run->gflops.known)
+        return;
+    tp_page_row(page, TP_TONE_FAINT, "Throughput");
+    if (has_bandwidth) {
+        double read = run->read_gbs.value, write = run->write_gbs.value;
+        tp_page_words(page, TP_TONE_STRONG, "%s GB/s ", tp_amount_label(read + write, 3).text);
+        tp_page_phrase(page, TP_TONE_PLAIN, "(read %s, write %s)%s", tp_amount_label(read, 3).text,
+                       tp_amount_label(write, 3).text, run->gflops.known ? ", " : "");
+    }
+    if (run->gflops.known)
+        tp_page_phrase(page, TP_TONE_STRONG, "%s GFLOP/s",
+                       tp_amount_label(run->gflops.value, 3).text);
+    if (run->roof_fraction.known)
+        tp_page_words(page, TP_TONE_PLAIN, ", %s of the roof",
+                      tp_percent_label(run->roof_fraction.value).text);
+}
+
+static void put_pipes(tp_page *page, const tp_run *run)
+{
+    static const char *const methods[TP_PIPES_METHOD_COUNT] = {
+        [TP_PIPES_REPLAY] = "by replay: the time each takes alone, over the duration",
+        [TP_PIPES_BUSY] = "by busy time: the share of the run that each was at work",
+    };
+    enum { BAR_CELLS = 40, BESIDE_BAR = 36 };
+    if (run->pipe_method == TP_PIPES_NONE)
+        return;
+    tp_page_blank_line(page);
+    tp_page_row(page, TP_TONE_FAINT, "Pipes");
+    tp_page_words(page, TP_TONE_FAINT, "%s", methods[run->pipe_method]);
+    int cells = (int)tp_max(4, tp_min(BAR_CELLS, page->width - BESIDE_BAR));
+    for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++) {
+        const tp_pipe_look *look = &tp_pipe_looks[pipe];
+        if (!run->pipes[pipe].known)
+            continue;
+        tp_label text;
+        TP_TEXT_SET(text.text, "  %s", look->title);
+        tp_page_row(page, TP_TONE_PLAIN, text.text);
+        tp_page_bar(page, look->tone, run->pipes[pipe].value, cells);
+        tp_page_words(page, TP_TONE_PLAIN, " %5s", tp_percent_label(run->pipes[pipe].value).text);
+        tp_page_words(page, TP_TONE_FAINT, "  %s", look->work);
+    }
+    tp_page_blank_line(page);
+}
+
+/* Continues a list with commas. */
+static void put_item(tp_page *page, const char *text)
+{
+    if (!text[0])
+        return;
+    if (page->column > page->indent)
+        tp_page_words(page, TP_TONE_PLAIN, ", ");
+    tp_page_phrase(page, TP_TONE_PLAIN, "%s", text);
+}
+
+static bool is_count(const tp_figure *figure)
+{
+    return figure->known && figure->value >= 0 && figure->value < 0x1p62;
+}
+
+static void put_tiling(tp_page *page, const tp_run *run)
+{
+    static const char *const origins[] = {"heuristic", "stored", "set", "tuned"};
+    static const char *const stories[] = {"chosen by the heuristic", "from the tuning store",
+                                          "set by you", "found by tuning"};
+    if (run->config.count == 0)
+        return;
+    tp_page_row(page, TP_TONE_FAINT, "Tiling");
+    tp_page_verbatim(page, TP_TONE_PLAIN, tp_settings_label(&run->config).text);
+    tp_page_row(page, TP_TONE_PLAIN, "");
+    int origin = tp_name_index(run->config_origin, origins, TP_COUNT(origins));
+    put_item(page, origin < 0 ? run->config_origin : stories[origin]);
+    if (is_count(&run->tile_count))
+        put_item(page, tp_plural_label((int64_t)run->tile_count.value, "tile").text);
+    if (run->threads > 0)
+        put_item(page, tp_plural_label(run->threads, "thread").text);
+    put_item(page, run->isa);
+    put_item(page, run->streaming_stores ? "streaming stores" : "");
+}
+
+static void put_attributes(tp_page *page, const tp_settings *attrs, const char *label)
+{
+    if (attrs->count > 0)
+        tp_page_row(page, TP_TONE_FAINT, label);
+    for (int i = 0; i < attrs->count; i++) {
+        const tp_setting *attr = &attrs->items[i];
+        tp_page_phrase(page, TP_TONE_PLAIN, "%s=%s%s%s", attr->name, attr->text,
+                       attr->defaulted ? " (default)" : "", i + 1 < attrs->count ? ", " : "");
+    }
+}
+
+static void put_notes(tp_page *page, const tp_run *run)
+{
+    char suspects[64] = "";
+    for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++)
+        if (run->pipes[pipe].known && run->pipes[pipe].value > suspect_ratio)
+            tp_text_append(suspects, sizeof suspects, "%s%s", suspects[0] ? ", " : "",
+                           tp_pipe_looks[pipe].title);
+    if (suspects[0]) {
+        tp_page_row(page, TP_TONE_WARNING, "Note");
+        tp_page_words(page, TP_TONE_PLAIN, "%s past 110%%: trust the ratios only roughly.",
+                      suspects);
+    }
+    if (tp_run_stamping_cost(run) > 0) {
+        tp_page_row(page, TP_TONE_WARNING, "Note");
+        tp_page_words(page, TP_TONE_PLAIN, "The timeline's stamped run was %s slower (%s).",
+                      tp_percent_label(tp_run_stamping_cost(run)).text,
+                      tp_time_label((double)run->timeline.duration_ns, page->style.unicode).text);
+    }
+}
+
+static void lay_out_check(tp_page *page, const tp_run *run)
+{
+    put_outcome(page, run->check.outcome);
+    tp_page_tab(page, TP_PAGE_MARGIN);
+    page->indent = TP_PAGE_MARGIN;
+    put_title(page, run);
+    put_attributes(page, &run->attrs, "");
+    tp_page_row(page, TP_TONE_PLAIN, "");
+    put_findings(page, &run->check);
+    if (run->check.outcome == TP_FAILED && run->config.count > 0) {
+        tp_page_row(page, TP_TONE_PLAIN, "");
+        tp_page_words(page, TP_TONE_PLAIN, "with %s", tp_settings_label(&run->config).text);
+    }
+}
+
+static void lay_out_answer(tp_page *page, const tp_run *run)
+{
+    put_title(page, run);
+    tp_page_blank_line(page);
+    put_verdict(page, run);
+    put_check(page, &run->check);
+    put_timing(page, run);
+    put_rates(page, run);
+    put_pipes(page, run);
+    put_tiling(page, run);
+    put_attributes(page, &run->attrs, "Attributes");
+    if (run->tuning.trial_count > 0)
+        tp_text_put_trials(page, run);
+    put_notes(page, run);
+    if (run->next_command[0]) {
+        tp_page_row(page, TP_TONE_FAINT, "Next");
+        tp_page_verbatim(page, TP_TONE_ACCENT, run->next_command);
+    }
+}
+
+void tp_text_lay_out(tp_page *page, const tp_run *run)
+{
+    if (only_checked(run))
+        lay_out_check(page, run);
+    else
+        lay_out_answer(page, run);
+    tp_page_end_line(page);
+}
+
+void tp_text_write_run(FILE *out, const tp_run *run, const tp_run *previous, tp_style style)
+{
+    tp_page page = tp_page_to_file(out, style);
+    if (previous && !(only_checked(previous) && only_checked(run)))
+        tp_page_blank_line(&page);
+    tp_text_lay_out(&page, run);
+}
+
+void tp_text_write_totals(FILE *out, const tp_profile *profile, tp_style style)
+{
+    if (profile->run_count == 1)
+        return;
+    tp_page page = tp_page_to_file(out, style);
+    tp_page_blank_line(&page);
+    tp_page_words(&page, TP_TONE_STRONG, "%s", tp_plural_label(profile->run_count, "case").text);
+    static const tp_outcome order[] = {TP_PASSED, TP_FAILED, TP_UNCHECKED};
+    const char *separator = ":";
+    for (int o = 0; o < TP_COUNT(order); o++) {
+        int64_t count = 0;
+        for (int64_t i = 0; i < profile->run_count; i++)
+            count += profile->runs[i].check.outcome == order[o];
+        if (count == 0)
+            continue;
+        tp_page_words(&page, TP_TONE_PLAIN, "%s %s ", separator, tp_count_label(count).text);
+        put_outcome(&page, order[o]);
+        separator = ",";
+    }
+    tp_page_end_line(&page);
+}
+
+static tp_status write_text(FILE *out, const tp_report *report, tp_error *err)
+{
+    (void)err;
+    const tp_run *runs = report->profile->runs;
+    for (int64_t i = 0; i < report->profile->run_count; i++)
+        tp_text_write_run(out, &runs[i], i ? &runs[i - 1] : NULL, report->style);
+    tp_text_write_totals(out, report->profile, report->style);
+    return TP_OK;
+}
+
+const tp_format tp_text_format = {.name = "text", .ending = ".txt", .write = write_text};

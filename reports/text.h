@@ -1,0 +1,16 @@
+/* The text format on any page. */
+#ifndef REPORTS_TEXT_H
+#define REPORTS_TEXT_H
+
+#include "reports/page.h"
+
+void tp_text_lay_out(tp_page *page, const tp_run *run);
+
+/* The parts for a run that comes from `tune`: what was gained, and what was tried. */
+void tp_text_put_gain(tp_page *page, const tp_run *run);
+void tp_text_put_trials(tp_page *page, const tp_run *run);
+
+/* "45.21 us (95% interval 44.90 to 45.63)" */
+void tp_text_put_duration(tp_page *page, tp_tone tone, const tp_duration *duration);
+
+#endif
