@@ -41,6 +41,12 @@ static bool exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
+static bool is_folder(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
 static int is_stamped(const struct dirent *entry)
 {
     for (int i = 0; i < STAMP_LENGTH; i++) {
@@ -175,9 +181,8 @@ static tp_status find_newest(const char *parent, tp_path *folder, tp_error *err)
     TP_TRY(list_stamped(parent, &list, err));
     bool found = false;
     for (int i = list.count - 1; i >= 0 && !found; i--) {
-        struct stat info;
         TP_TEXT_SET(folder->text, "%s", join(parent, list.entries[i]->d_name).text);
-        found = stat(folder->text, &info) == 0 && S_ISDIR(info.st_mode);
+        found = is_folder(folder->text);
     }
     free_listing(&list);
     if (!found)
@@ -188,19 +193,34 @@ static tp_status find_newest(const char *parent, tp_path *folder, tp_error *err)
     return TP_OK;
 }
 
-/* A file of any other name is not the one that the spans beside it belong to. */
-static tp_status load_document(const char *path, tp_profile *profile, tp_error *err)
+typedef struct {
+    joined document, spans; /* `spans` is empty when there can be none. */
+} profile_files;
+
+static profile_files files_of(const tp_path *opened)
 {
-    TP_TRY(tp_json_load(path, profile, err));
-    const char *name = basename(path);
-    joined spans;
-    TP_TEXT_SET(spans.text, "%.*s%s", (int)(name - path), path, spans_name);
-    if (strcmp(name, document_name) != 0 || !exists(spans.text))
-        return TP_OK;
-    tp_status status = tp_spans_load(spans.text, profile, err);
-    if (status != TP_OK)
-        tp_profile_free(profile);
-    return status;
+    const char *path = opened->text, *name = basename(path);
+    if (is_folder(path))
+        return (profile_files){join(path, document_name), join(path, spans_name)};
+    profile_files files = {0};
+    TP_TEXT_SET(files.document.text, "%s", path);
+    /* Spans that lie beside a file of any other name are not its own. */
+    if (strcmp(name, document_name) == 0)
+        TP_TEXT_SET(files.spans.text, "%.*s%s", (int)(name - path), path, spans_name);
+    return files;
+}
+
+static bool same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+bool tp_profile_is_kept_in(const tp_path *opened, const char *file)
+{
+    profile_files files = files_of(opened);
+    return same_file(files.document.text, file) || same_file(files.spans.text, file);
 }
 
 tp_status tp_profile_load(const char *path, tp_profile *profile, tp_path *opened, tp_error *err)
@@ -212,10 +232,13 @@ tp_status tp_profile_load(const char *path, tp_profile *profile, tp_path *opened
                        "`tileprof profile Add --shape 1024x1024`");
     path = path ? path : TP_DEFAULT_OUTPUT;
     TP_TEXT_SET(opened->text, "%s", path);
-    struct stat info;
-    if (stat(path, &info) != 0 || !S_ISDIR(info.st_mode))
-        return load_document(path, profile, err);
-    if (!exists(join(path, document_name).text))
+    if (is_folder(path) && !exists(join(path, document_name).text))
         TP_TRY(find_newest(path, opened, err));
-    return load_document(join(opened->text, document_name).text, profile, err);
+    profile_files files = files_of(opened);
+    TP_TRY(tp_json_load(files.document.text, profile, err));
+    tp_status status =
+        exists(files.spans.text) ? tp_spans_load(files.spans.text, profile, err) : TP_OK;
+    if (status != TP_OK)
+        tp_profile_free(profile);
+    return status;
 }

@@ -22,4 +22,7 @@ tp_status tp_profile_save(const tp_profile *profile, const char *parent, tp_path
  * failure there is nothing to free. */
 tp_status tp_profile_load(const char *path, tp_profile *profile, tp_path *opened, tp_error *err);
 
+/* Whether `file`, under any name, is one that the opened profile was loaded from. */
+bool tp_profile_is_kept_in(const tp_path *opened, const char *file);
+
 #endif

@@ -34,7 +34,7 @@ tp_status tp_format_find(const char *name, const tp_format **format, tp_error *e
 
 tp_status tp_format_of_file(const char *path, const tp_format **format, tp_error *err)
 {
-    /* The longest ending wins: ".trace.json" over ".json". */
+    /* The longest ending wins: "trace.json" over ".json". */
     size_t longest = 0, length = strlen(path);
     char choices[128] = "";
     for (int i = 0; i < FORMAT_COUNT; i++) {

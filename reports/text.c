@@ -33,7 +33,8 @@ static void put_verdict(tp_page *page, const tp_run *run)
     if (run->check.outcome == TP_FAILED) {
         tp_page_row(page, TP_TONE_FAINT, "Verdict");
         tp_page_words(page, TP_TONE_BAD, "Wrong results. ");
-        tp_page_words(page, TP_TONE_PLAIN, "The figures below are those of a faulty run.");
+        if (run->duration.samples > 0)
+            tp_page_words(page, TP_TONE_PLAIN, "The figures below are those of a faulty run.");
     } else if (run->tuning.trial_count > 0) {
         tp_page_row(page, TP_TONE_FAINT, "Verdict");
         tp_text_put_gain(page, run);
@@ -256,7 +257,16 @@ static void put_notes(tp_page *page, const tp_run *run)
     }
 }
 
-static void lay_out_check(tp_page *page, const tp_run *run)
+static void put_next(tp_page *page, const tp_run *run)
+{
+    if (run->next_command[0]) {
+        tp_page_row(page, TP_TONE_FAINT, "Next");
+        tp_page_verbatim(page, TP_TONE_ACCENT, run->next_command);
+    }
+    tp_page_end_line(page);
+}
+
+static void put_check_alone(tp_page *page, const tp_run *run)
 {
     put_outcome(page, run->check.outcome);
     tp_page_tab(page, TP_PAGE_MARGIN);
@@ -269,12 +279,11 @@ static void lay_out_check(tp_page *page, const tp_run *run)
         tp_page_row(page, TP_TONE_PLAIN, "");
         tp_page_words(page, TP_TONE_PLAIN, "with %s", tp_settings_label(&run->config).text);
     }
+    put_next(page, run);
 }
 
-static void lay_out_answer(tp_page *page, const tp_run *run)
+void tp_text_put_body(tp_page *page, const tp_run *run)
 {
-    put_title(page, run);
-    tp_page_blank_line(page);
     put_verdict(page, run);
     put_check(page, &run->check);
     put_timing(page, run);
@@ -285,19 +294,7 @@ static void lay_out_answer(tp_page *page, const tp_run *run)
     if (run->tuning.trial_count > 0)
         tp_text_put_trials(page, run);
     put_notes(page, run);
-    if (run->next_command[0]) {
-        tp_page_row(page, TP_TONE_FAINT, "Next");
-        tp_page_verbatim(page, TP_TONE_ACCENT, run->next_command);
-    }
-}
-
-void tp_text_lay_out(tp_page *page, const tp_run *run)
-{
-    if (only_checked(run))
-        lay_out_check(page, run);
-    else
-        lay_out_answer(page, run);
-    tp_page_end_line(page);
+    put_next(page, run);
 }
 
 void tp_text_write_run(FILE *out, const tp_run *run, const tp_run *previous, tp_style style)
@@ -305,7 +302,13 @@ void tp_text_write_run(FILE *out, const tp_run *run, const tp_run *previous, tp_
     tp_page page = tp_page_to_file(out, style);
     if (previous && !(only_checked(previous) && only_checked(run)))
         tp_page_blank_line(&page);
-    tp_text_lay_out(&page, run);
+    if (only_checked(run)) {
+        put_check_alone(&page, run);
+        return;
+    }
+    put_title(&page, run);
+    tp_page_blank_line(&page);
+    tp_text_put_body(&page, run);
 }
 
 void tp_text_write_totals(FILE *out, const tp_profile *profile, tp_style style)

@@ -4,7 +4,8 @@
 
 #include "reports/page.h"
 
-void tp_text_lay_out(tp_page *page, const tp_run *run);
+/* All but the title. */
+void tp_text_put_body(tp_page *page, const tp_run *run);
 
 /* The parts for a run that comes from `tune`: what was gained, and what was tried. */
 void tp_text_put_gain(tp_page *page, const tp_run *run);

@@ -107,4 +107,4 @@ static tp_status write_trace(FILE *out, const tp_report *report, tp_error *err)
     return TP_OK;
 }
 
-const tp_format tp_trace_format = {.name = "trace", .ending = ".trace.json", .write = write_trace};
+const tp_format tp_trace_format = {.name = "trace", .ending = "trace.json", .write = write_trace};

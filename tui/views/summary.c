@@ -1,0 +1,61 @@
+/* The text report, on the screen. */
+#include <stdlib.h>
+
+#include "reports/text.h"
+#include "tui/views/view.h"
+
+typedef struct {
+    const tp_run *run;
+    int top, lines, height;
+} summary;
+
+static void *summary_open(const tp_run *run)
+{
+    summary *s = malloc(sizeof *s);
+    if (s)
+        *s = (summary){.run = run};
+    return s;
+}
+
+/* Returns the number of lines. */
+static int lay_out(const summary *s, const tp_grid *grid)
+{
+    enum { WIDEST = 100 };
+    tp_grid_sheet sheet = {.grid = grid, .skipped = s->top};
+    tp_page page = tp_grid_page(&sheet);
+    page.width = (int)tp_min(page.width, WIDEST);
+    tp_text_put_body(&page, s->run);
+    return sheet.lines;
+}
+
+static void summary_draw(void *state, const tp_grid *grid)
+{
+    summary *s = state;
+    const tp_grid nowhere = tp_grid_rows(grid, 0, 0);
+    s->lines = lay_out(s, &nowhere);
+    bool scrolls = s->lines > grid->height;
+    s->height = grid->height - scrolls;
+    s->top = (int)tp_max(0, tp_min(s->top, s->lines - s->height));
+    const tp_grid text = tp_grid_rows(grid, 0, s->height);
+    lay_out(s, &text);
+    if (scrolls)
+        tp_grid_print(grid, 0, s->height, TP_INK(FAINT), "Lines %d to %d of %d", s->top + 1,
+                      s->top + s->height, s->lines);
+}
+
+static void summary_act(void *state, tp_action action, int direction)
+{
+    summary *s = state;
+    s->top += direction * (action == TP_ACTION_MOVE_ROW    ? 1
+                           : action == TP_ACTION_MOVE_PAGE ? s->height
+                                                           : s->lines);
+}
+
+const tp_view tp_summary_view = {
+    .title = "Summary",
+    .actions = TP_ACTION_BIT(MOVE_ROW) | TP_ACTION_BIT(MOVE_PAGE) | TP_ACTION_BIT(MOVE_TO_END),
+    .open = summary_open,
+    .close = free,
+    .draw = summary_draw,
+    .act = summary_act,
+};
