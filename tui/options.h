@@ -2,10 +2,7 @@
 #ifndef TUI_OPTIONS_H
 #define TUI_OPTIONS_H
 
-#include <stdbool.h>
-#include <stdint.h>
-
-#include "tileprof/status.h"
+#include "kernels/forms/cases.h"
 
 typedef enum {
     TP_OPTION_SHAPE,
@@ -28,18 +25,38 @@ typedef enum {
 } tp_option;
 
 #define TP_OPTION_BIT(option) (UINT64_C(1) << (option))
+#define TP_DEFAULT_STORE "tuning.json"
+
+typedef struct {
+    const char *name;  /* With its dashes. */
+    const char *alias; /* May be NULL. */
+    const char *value; /* What help calls its value; NULL when it takes none. */
+    bool repeats;
+    const char *help; /* Up to 58 columns. */
+} tp_option_spec;
+
+extern const tp_option_spec tp_options[TP_OPTION_COUNT];
 
 /* A command line after its command. The texts are argv's own. */
 typedef struct {
-    const char *operand; /* NULL when there is none. */
-    struct {
-        const char **items; /* In the order given; "" for an option that takes no value. */
-        int count;
-    } values[TP_OPTION_COUNT];
+    const char *operand;              /* NULL when there is none. */
+    tp_texts values[TP_OPTION_COUNT]; /* In the order given; "" for an option with no value. */
 } tp_arguments;
+
+typedef struct tp_command tp_command;
+
+/* `words` ends with NULL. With --help among them nothing else is looked at. Free the arguments
+ * even on failure. */
+tp_status tp_arguments_parse(const tp_command *command, char *const *words, tp_arguments *arguments,
+                             tp_error *err);
+void tp_arguments_free(tp_arguments *arguments);
 
 /* The value of an option that may be given once, or NULL when it was not. */
 const char *tp_option_text(const tp_arguments *arguments, tp_option option);
 bool tp_option_given(const tp_arguments *arguments, tp_option option);
+
+/* Leaves `*value` as it is when the option was not given. */
+tp_status tp_option_number(const tp_arguments *arguments, tp_option option, int64_t lowest,
+                           int64_t highest, int64_t *value, tp_error *err);
 
 #endif

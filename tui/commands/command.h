@@ -12,7 +12,7 @@ typedef struct {
     const char *arguments; /* What follows "tileprof <name> ". */
 } tp_example;
 
-typedef struct {
+struct tp_command {
     const char *name;
     const char *summary; /* One line of up to 64 characters, for the list of commands. */
     const char *operand; /* "WHAT" is required, "[PATH]" is optional, and NULL takes none. */
@@ -21,7 +21,7 @@ typedef struct {
     tp_example examples[TP_MAX_EXAMPLES + 1];
     /* Writes results to stdout, which main() flushes and checks. */
     tp_exit (*run)(const tp_arguments *arguments);
-} tp_command;
+};
 
 extern const tp_command tp_profile_command, tp_tune_command, tp_verify_command, tp_view_command,
     tp_report_command, tp_ops_command, tp_machine_command;
@@ -29,5 +29,6 @@ extern const tp_command tp_profile_command, tp_tune_command, tp_verify_command, 
 /* In the order of --help. tp_command_at returns NULL past the last. */
 const tp_command *tp_command_at(int index);
 tp_status tp_command_find(const char *name, const tp_command **command, tp_error *err);
+bool tp_command_takes(const tp_command *command, tp_option option);
 
 #endif

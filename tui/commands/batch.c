@@ -1,0 +1,246 @@
+#include "tui/commands/batch.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "core/file.h"
+#include "core/machine.h"
+#include "core/store.h"
+#include "core/text.h"
+#include "kernels/forms/assignments.h"
+#include "kernels/forms/forms.h"
+#include "kernels/forms/npy.h"
+#include "profiler/verify.h"
+#include "reports/folder.h"
+
+typedef struct {
+    const tp_batch_job *job;
+    const tp_arguments *arguments;
+    tp_assignments fixed_params;
+    int64_t threads, seed;
+    tp_store *store; /* NULL leaves the choice to TILEPROF_STORE. */
+    tp_case_list cases;
+    tp_profile profile;
+    bool saving_failed;
+} batch;
+
+static tp_status read_options(batch *b, tp_error *err)
+{
+    const tp_arguments *arguments = b->arguments;
+    TP_TRY(tp_option_number(arguments, TP_OPTION_THREADS, 1, tp_machine_get()->cpu_count,
+                            &b->threads, err));
+    TP_TRY(tp_option_number(arguments, TP_OPTION_SEED, 0, INT64_MAX, &b->seed, err));
+    return tp_assignments_parse("--set", arguments->values[TP_OPTION_SET], &b->fixed_params, err);
+}
+
+static tp_status list_cases(batch *b, tp_error *err)
+{
+    const tp_texts *values = b->arguments->values;
+    tp_request request = {
+        .what = b->arguments->operand,
+        .details = {[TP_DETAIL_SHAPE] = values[TP_OPTION_SHAPE],
+                    [TP_DETAIL_DIM] = values[TP_OPTION_DIM],
+                    [TP_DETAIL_DTYPE] = values[TP_OPTION_DTYPE],
+                    [TP_DETAIL_LAYOUT] = values[TP_OPTION_LAYOUT],
+                    [TP_DETAIL_ATTR] = values[TP_OPTION_ATTR]},
+        .input_files = values[TP_OPTION_INPUT],
+        .note = tp_console_note,
+    };
+    return tp_cases_read(&request, &b->cases, err);
+}
+
+static tp_status open_store(batch *b, tp_error *err)
+{
+    const char *path = tp_option_text(b->arguments, TP_OPTION_STORE);
+    if (!path && access(TP_DEFAULT_STORE, F_OK) == 0)
+        path = TP_DEFAULT_STORE;
+    return path && b->job->plans_from_store ? tp_store_open(path, &b->store, err) : TP_OK;
+}
+
+/* Plans it too, only to find what would stop it from running. */
+static tp_status configure_case(const batch *b, tp_case *c, tp_error *err)
+{
+    c->config.threads = (int)b->threads;
+    c->config.store = b->job->plans_from_store ? b->store : tp_store_empty();
+    for (int i = 0; i < b->fixed_params.count; i++)
+        TP_TRY(tp_config_assign_param(&c->config, b->fixed_params.names[i],
+                                      b->fixed_params.values[i], err));
+    tp_plan plan;
+    return tp_plan_init(&plan, c, err);
+}
+
+static tp_status run_case(batch *b, int64_t index, tp_run *run, tp_error *err)
+{
+    const tp_listed_case *listed = &b->cases.items[index];
+    tp_workload workload;
+    tp_batch_case current = {.arguments = b->arguments,
+                             .workload = &workload,
+                             .index = index,
+                             .count = b->cases.count,
+                             .saving_failed = &b->saving_failed};
+    if (current.count > 1)
+        TP_TEXT_SET(current.position.text, "case %" PRId64 " of %" PRId64 ": ", index + 1,
+                    current.count);
+    tp_label status_line;
+    TP_TEXT_SET(status_line.text, "%s%s", current.position.text, tp_case_label(&listed->of).text);
+    tp_console_status(status_line.text);
+
+    TP_TRY(tp_workload_create(&workload, &listed->of, (uint64_t)b->seed, err));
+    tp_status status = tp_listed_case_load(listed, &workload.of, tp_console_note, err);
+    if (status == TP_OK)
+        status = b->job->run_case(&current, run, err);
+    tp_workload_free(&workload);
+    tp_console_status("");
+    return status;
+}
+
+/* Among several cases, a message has to say which it is about. */
+static tp_status blame_case(const batch *b, int64_t index, tp_status status, tp_error *err)
+{
+    if (status != TP_OK && b->cases.count > 1)
+        tp_error_prefix(err, "case %" PRId64 " (%s)", index + 1,
+                        tp_case_label(&b->cases.items[index].of).text);
+    return status;
+}
+
+static int64_t bytes_of(const tp_case *c)
+{
+    int64_t bytes = 0;
+    for (int i = 0; i < c->input_count; i++)
+        bytes += tp_tensor_bytes(&c->inputs[i]);
+    for (int i = 0; i < c->output_count; i++)
+        bytes += tp_tensor_bytes(&c->outputs[i]);
+    return bytes;
+}
+
+/* Cases have their memory one at a time, so all fit if the largest does. The first shows whether
+ * it does soon enough by itself. */
+static tp_status check_memory(const tp_case_list *cases, tp_error *err)
+{
+    int64_t largest = 0;
+    for (int64_t i = 1; i < cases->count; i++)
+        if (bytes_of(&cases->items[i].of) > bytes_of(&cases->items[largest].of))
+            largest = i;
+    if (largest == 0)
+        return TP_OK;
+    tp_workload workload;
+    TP_TRY(tp_workload_create(&workload, &cases->items[largest].of, 0, err));
+    tp_workload_free(&workload);
+    return TP_OK;
+}
+
+static tp_status prepare(batch *b, tp_error *err)
+{
+    TP_TRY(read_options(b, err));
+    TP_TRY(list_cases(b, err));
+    TP_TRY(open_store(b, err));
+    for (int64_t i = 0; i < b->cases.count; i++)
+        TP_TRY(blame_case(b, i, configure_case(b, &b->cases.items[i].of, err), err));
+    TP_TRY(check_memory(&b->cases, err));
+    const char *outputs_folder = tp_option_text(b->arguments, TP_OPTION_SAVE);
+    return outputs_folder ? tp_folder_create(outputs_folder, err) : TP_OK;
+}
+
+static tp_status run_cases(batch *b, tp_error *err)
+{
+    tp_profile *profile = &b->profile;
+    tp_host_describe(&profile->host);
+    for (int64_t i = 0; i < b->cases.count; i++) {
+        tp_run run = {0};
+        tp_status status = run_case(b, i, &run, err);
+        if (status != TP_OK) {
+            tp_run_free(&run);
+            return blame_case(b, i, status, err);
+        }
+        TP_TRY(tp_profile_add(profile, &run, err));
+        if (!tp_option_given(b->arguments, TP_OPTION_JSON)) {
+            tp_text_write_run(stdout, &profile->runs[i], i ? &profile->runs[i - 1] : NULL,
+                              tp_console_style());
+            TP_TRY(tp_console_flush_results(err));
+        }
+    }
+    return TP_OK;
+}
+
+static tp_status finish_printing(const batch *b, tp_error *err)
+{
+    if (tp_option_given(b->arguments, TP_OPTION_JSON))
+        return tp_report_write(stdout, &tp_json_format, &(tp_report){.profile = &b->profile}, err);
+    tp_text_write_totals(stdout, &b->profile, tp_console_style());
+    return tp_console_flush_results(err);
+}
+
+static tp_status save_profile(const batch *b, tp_error *err)
+{
+    tp_path saved;
+    TP_TRY(
+        tp_profile_save(&b->profile, tp_option_text(b->arguments, TP_OPTION_OUTPUT), &saved, err));
+    tp_console_note("saved the profile in %s", saved.text);
+    return TP_OK;
+}
+
+/* A step that fails does not cost the results so far: they are still printed and saved. */
+static tp_exit run_print_and_save(batch *b)
+{
+    tp_error err;
+    tp_exit status = run_cases(b, &err) == TP_OK ? TP_EXIT_DONE : tp_console_error(&err);
+    if (b->profile.run_count == 0)
+        return status;
+    if (!ferror(stdout) && finish_printing(b, &err) != TP_OK)
+        status = tp_console_error(&err);
+    if (b->job->saves_profile && save_profile(b, &err) != TP_OK) {
+        tp_error_prefix(&err, "the profile was not saved (--output names another folder)");
+        status = tp_console_error(&err);
+    }
+    if (b->saving_failed)
+        return TP_EXIT_BAD_INPUT;
+    for (int64_t i = 0; i < b->profile.run_count; i++)
+        if (status == TP_EXIT_DONE && b->profile.runs[i].check.outcome == TP_FAILED)
+            status = TP_EXIT_CHECK_FAILED;
+    return status;
+}
+
+tp_exit tp_batch_run(const tp_batch_job *job, const tp_arguments *arguments)
+{
+    batch b = {.job = job, .arguments = arguments, .threads = TP_AUTO};
+    tp_error err;
+    tp_exit status = prepare(&b, &err) == TP_OK ? run_print_and_save(&b) : tp_console_error(&err);
+    tp_profile_free(&b.profile);
+    tp_case_list_free(&b.cases);
+    tp_store_close(b.store);
+    tp_assignments_free(&b.fixed_params);
+    return status;
+}
+
+static tp_status save_outputs(const tp_batch_case *current, const char *parent, tp_error *err)
+{
+    tp_path folder, file;
+    TP_TEXT_SET(folder.text, "%s", parent);
+    if (current->count > 1)
+        tp_text_append(folder.text, sizeof folder.text, "/case_%" PRId64, current->index + 1);
+    TP_TRY(tp_folder_create(folder.text, err));
+    const tp_case *c = &current->workload->of;
+    for (int i = 0; i < c->output_count; i++) {
+        if (c->outputs[i].dtype == TP_UNDEFINED)
+            continue;
+        TP_TEXT_SET(file.text, "%s/output_%d.npy", folder.text, i);
+        TP_TRY(tp_npy_save(file.text, &c->outputs[i], err));
+        tp_console_note("saved %s in %s%s", c->config.op->outputs[i].name, file.text,
+                        c->outputs[i].dtype == TP_BFLOAT16 ? ", widened to float32" : "");
+    }
+    return TP_OK;
+}
+
+tp_status tp_batch_check(const tp_batch_case *current, int64_t effort, tp_plan *plan, tp_run *run,
+                         tp_error *err)
+{
+    TP_TRY(tp_plan_init(plan, &current->workload->of, err));
+    tp_run_init(run, plan);
+    TP_TRY(tp_verify(current->workload, plan, effort, &run->check, err));
+    const char *folder = tp_option_text(current->arguments, TP_OPTION_SAVE);
+    if (folder && save_outputs(current, folder, err) != TP_OK) {
+        tp_console_error(err);
+        *current->saving_failed = true;
+    }
+    return TP_OK;
+}
