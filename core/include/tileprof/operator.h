@@ -53,6 +53,16 @@ typedef struct {
     tp_compute compute[TP_DTYPE_COUNT];
 } tp_kernel;
 
+/* For an object that a file defines once for each instruction set, as <name>_avx2 and so on: its
+ * declarations, and the initialisers of an array of pointers indexed by tp_isa. */
+#ifdef __x86_64__
+#define TP_DECLARE_BUILDS(type, name) extern const type name##_baseline, name##_avx2, name##_avx512
+#define TP_BUILDS(name) &name##_baseline, &name##_avx2, &name##_avx512
+#else
+#define TP_DECLARE_BUILDS(type, name) extern const type name##_baseline
+#define TP_BUILDS(name) &name##_baseline
+#endif
+
 #define TP_FLOAT_TYPES (1U << TP_FLOAT32 | 1U << TP_FLOAT16 | 1U << TP_BFLOAT16)
 
 struct tp_op {
@@ -64,7 +74,7 @@ struct tp_op {
     tp_port outputs[TP_MAX_OUTPUTS + 1];
     tp_attr_spec attrs[TP_MAX_ATTRS + 1];
     unsigned dtypes; /* A bit for each type that the inputs may have; they all have the same. */
-    bool in_place;   /* An output may be the very memory of an input of its type and shape. */
+    bool in_place;   /* The first output may be the very memory of an input of its size. */
 
     /* For a person who gave only the leading shapes: adds the other required inputs, and fits
      * attributes still at their defaults to them. NULL repeats the first input. */
@@ -79,6 +89,8 @@ struct tp_op {
 
     tp_pieces (*pieces)(const tp_case *c);
     void (*reference)(const tp_case *c, int64_t piece, tp_expectation *expect);
+    /* The piece that gives an output element. NULL when it has the element's own number. */
+    int64_t (*piece_of)(const tp_case *c, int output, int64_t index);
 };
 
 /* The built-in operators. tp_op_at returns NULL past the last. */

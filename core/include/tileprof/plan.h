@@ -27,6 +27,7 @@ typedef struct {
     int64_t rows, width;
     int64_t scratch_bytes; /* Local memory that Compute may use as it likes. */
     int cost;              /* Rough vector operations an element; steers the heuristic only. */
+    int64_t tile_rows;     /* The driver works this out. */
     tp_operand inputs[TP_MAX_INPUTS];
     tp_operand outputs[TP_MAX_OUTPUTS];
 } tp_geometry;
@@ -74,6 +75,7 @@ enum { TP_MAX_CANDIDATES = 32 };
 struct tp_schedule {
     unsigned params; /* A bit for each tp_param that it has; block_dim is always one. */
     bool replays;    /* run_block honours tp_block.pass. */
+    bool records;    /* It can run under TP_ISA_RECORD. */
     bool on_cube;    /* Its arithmetic counts as the cube pipe's, not the vector pipe's. */
     /* Fills in the parameters that are TP_AUTO in plan->tiling. */
     void (*choose)(tp_plan *plan);
@@ -81,6 +83,9 @@ struct tp_schedule {
     int (*candidates)(const tp_plan *plan, tp_param param, int64_t values[TP_MAX_CANDIDATES]);
     void (*prepare)(tp_plan *plan);
     void (*run_block)(tp_block *block);
+    /* The reference's pieces at the corners of a tile, so that samples take in tiles' edges;
+     * returns how many. Low values of `pick` choose the tiles most at risk. May be NULL. */
+    int (*corners)(const tp_plan *plan, int64_t pick, int64_t pieces[4]);
     /* The arithmetic operations of one run. */
     double (*operations)(const tp_plan *plan);
 };
