@@ -10,7 +10,7 @@
 #include "profiler/verify.h"
 #include "tuner/finals.h"
 
-static const double grid_seconds = 1.2, descent_seconds = 15;
+static const double grid_seconds = 1.4, descent_seconds = 15;
 
 /* A tiling that the store would give, or fall back on, if this tuning wrote nothing. */
 typedef struct {
@@ -84,12 +84,14 @@ static tp_status sweep(tuning *t, tp_error *err)
         return t->options->strategy(&search, err);
 
     /* The heuristic's trial shows what one costs, once a launch has paid for first touches. The
-     * others take about twice as long, because each is timed beside it. */
+     * others take several more runs, because each is timed beside it. */
+    const int runs_beside = 8;
     TP_TRY(tp_workload_launch(t->workload, &t->heuristic, TP_PASS_FULL, NULL, err));
     int64_t start_ns = tp_clock_ns();
     tp_trial_record *record;
     TP_TRY(tp_trial_run(&t->log, &space.start, &record, err));
-    double trial_seconds = 2 * (double)tp_max(1, tp_clock_ns() - start_ns) / 1e9;
+    double trial_seconds =
+        (double)tp_max(1, tp_clock_ns() - start_ns) / 1e9 + runs_beside * record->duration_us / 1e6;
     if (trial_seconds * (double)search.budget <= grid_seconds)
         return tp_search_grid(&search, err);
     search.budget =
