@@ -9,7 +9,7 @@ BINDIR     ?= $(ABSOLUTE_PREFIX)/bin
 LIBDIR     ?= $(ABSOLUTE_PREFIX)/lib
 INCLUDEDIR ?= $(ABSOLUTE_PREFIX)/include
 
-PUBLIC_HEADERS := $(wildcard core/include/tileprof/*.h)
+PUBLIC_HEADERS := $(patsubst core/include/%,%,$(shell find core/include -name '*.h'))
 SHARED_FILE    := libtileprof.so.$(VERSION)
 LIBRARY_FILES  := libtileprof.a libtileprof.so $(SONAME) $(SHARED_FILE) pkgconfig/tileprof.pc
 
@@ -20,7 +20,8 @@ LIBRARY_FILES  := libtileprof.a libtileprof.so $(SONAME) $(SHARED_FILE) pkgconfi
 install: all
 	umask 022 && mkdir -p '$(DESTDIR)$(LIBDIR)/pkgconfig'
 	install -D -m 755 -t '$(DESTDIR)$(BINDIR)' $(BUILD)/tileprof
-	install -D -m 644 -t '$(DESTDIR)$(INCLUDEDIR)/tileprof' $(PUBLIC_HEADERS)
+	for header in $(PUBLIC_HEADERS); do \
+	    install -D -m 644 core/include/$$header '$(DESTDIR)$(INCLUDEDIR)'/$$header || exit; done
 	install -m 644 -t '$(DESTDIR)$(LIBDIR)' $(BUILD)/libtileprof.a
 	install -m 755 $(BUILD)/libtileprof.so '$(DESTDIR)$(LIBDIR)/$(SHARED_FILE)'
 	ln -sf $(SHARED_FILE) '$(DESTDIR)$(LIBDIR)/$(SONAME)'
@@ -34,6 +35,6 @@ install: all
 uninstall:
 	rm -f '$(DESTDIR)$(BINDIR)/tileprof' \
 	    $(foreach file,$(LIBRARY_FILES),'$(DESTDIR)$(LIBDIR)/$(file)') \
-	    $(foreach file,$(notdir $(PUBLIC_HEADERS)),'$(DESTDIR)$(INCLUDEDIR)/tileprof/$(file)')
+	    $(foreach file,$(PUBLIC_HEADERS),'$(DESTDIR)$(INCLUDEDIR)/$(file)')
 	test ! -d '$(DESTDIR)$(INCLUDEDIR)/tileprof' || \
-	    rmdir --ignore-fail-on-non-empty '$(DESTDIR)$(INCLUDEDIR)/tileprof'
+	    find '$(DESTDIR)$(INCLUDEDIR)/tileprof' -type d -empty -delete

@@ -25,7 +25,7 @@ for program; do
         bad=1
     fi
     if [ "$bad" -gt 0 ]; then
-        cat "$log"
+        sed '/\[ RUN      \]/{N;/\[       OK \]/d;}' "$log"
         echo "  FAIL  $program ($bad failed, exit status $status)"
     else
         echo "  OK    $program ($ok)"
