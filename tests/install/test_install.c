@@ -80,10 +80,12 @@ TEST(library_works_from_cxx)
                   "    return tp_config_init(&config, \"Tanh\", nullptr) ||\n"
                   "           tp_call(&in, 1, &out, 1, &config, nullptr) || y[1] < 0.99f;\n"
                   "}\n");
+    /* vector.h is for writing kernels, which are C. */
     tp_test_expect(0, "set --; for header in my*/include/tileprof/*.h; do "
-                      "set -- \"$@\" -include \"$header\"; done; "
-                      "c++ -std=c++17 -Wall -Wextra -Werror -I'my prefix/include' \"$@\" use.cc "
-                      "-L'my prefix/lib' -ltileprof && LD_LIBRARY_PATH='my prefix/lib' ./a.out");
+                      "[ \"${header##*/}\" = vector.h ] || set -- \"$@\" -include \"$header\"; "
+                      "done; c++ -std=c++11 -Wall -Wextra -Werror -I'my prefix/include' \"$@\" "
+                      "use.cc -L'my prefix/lib' -ltileprof && "
+                      "LD_LIBRARY_PATH='my prefix/lib' ./a.out");
 }
 
 TEST(staged_install_names_its_final_place_and_uninstalls)
