@@ -143,7 +143,7 @@ static tp_status read_by_element(FILE *in, const tp_data_file *file, const tp_te
                                  int64_t *overflows, tp_error *err)
 {
     enum { CHUNK_ELEMENTS = 4096 };
-    _Alignas(double) unsigned char bytes[CHUNK_ELEMENTS * sizeof(double)];
+    _Alignas(double) unsigned char bytes[CHUNK_ELEMENTS * sizeof(double)] = {0};
     const tp_tensor chunk = TP_TENSOR(bytes, file->holds.dtype, CHUNK_ELEMENTS);
     int64_t size = tp_dtype_size(chunk.dtype), elements = tp_tensor_elements(tensor);
     for (int64_t first = 0; first < elements; first += CHUNK_ELEMENTS) {

@@ -11,11 +11,22 @@
 
 static const char utf8_mark[] = "\xEF\xBB\xBF";
 
-static char *after_string(char *quote)
+/* JSON escapes an emoji as two surrogates, which YAML refuses. Each becomes U+FFFD. */
+static void replace_surrogate(char *escape)
+{
+    static const char replacement[] = "\\ufffd";
+    enum { LENGTH = sizeof replacement - 1 };
+    if (strncmp(escape, "\\u", 2) == 0 && strnlen(escape, LENGTH) == LENGTH &&
+        strchr("dD", escape[2]) && strchr("89abcdefABCDEF", escape[3]))
+        memcpy(escape, replacement, LENGTH);
+}
+
+/* Returns what follows the string. */
+static char *adapt_string(char *quote)
 {
     char *c = quote + 1;
-    while (*c && *c != *quote && *c != '\n')
-        c += *c == '\\' && c[1] ? 2 : 1;
+    for (; *c && *c != *quote && *c != '\n'; c += *c == '\\' && c[1] ? 2 : 1)
+        replace_surrogate(c);
     return *c ? c + 1 : c;
 }
 
@@ -32,7 +43,7 @@ static char *after_comment(char *c)
 
 /* In JSON, blanks what YAML reads otherwise: it would take a C comment for part of the next key,
  * and it refuses a tab outside the brackets. Lines stay where they are. */
-static void blank_comments_and_tabs(char *text)
+static void adapt_json(char *text)
 {
     char *c = text + (strncmp(text, utf8_mark, 3) == 0 ? 3 : 0);
     char first = c[strspn(c, " \t\r\n")];
@@ -41,7 +52,7 @@ static void blank_comments_and_tabs(char *text)
     while (*c) {
         char *end = *c == '\t' ? c + 1 : after_comment(c);
         if (end == c)
-            c = *c == '"' || *c == '\'' ? after_string(c) : c + 1;
+            c = *c == '"' || *c == '\'' ? adapt_string(c) : c + 1;
         for (; c < end; c++)
             if (*c != '\n')
                 *c = ' ';
@@ -198,7 +209,7 @@ tp_status tp_document_read(const char *path, tp_document *document, tp_error *er
     char *text;
     size_t length;
     TP_TRY(tp_file_read(path, TP_MAX_DOCUMENT_BYTES, &text, &length, err));
-    blank_comments_and_tabs(text);
+    adapt_json(text);
     int line = 1;
     tp_status status = parse(text, length, document, &line, err);
     free(text);

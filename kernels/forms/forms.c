@@ -6,7 +6,7 @@
 
 #include "core/text.h"
 
-static const tp_form *const forms[] = {&tp_named_form, &tp_folder_form, &tp_description_form};
+static const tp_form *const forms[] = {&tp_named_form, &tp_folder_form, &tp_description_form, NULL};
 
 static const char *const detail_options[TP_DETAIL_COUNT] = {
     [TP_DETAIL_SHAPE] = "--shape",   [TP_DETAIL_DIM] = "--dim",   [TP_DETAIL_DTYPE] = "--dtype",
@@ -15,27 +15,32 @@ static const char *const detail_options[TP_DETAIL_COUNT] = {
 
 const tp_form *tp_form_of(const char *what)
 {
-    for (int i = 0; i < TP_COUNT(forms); i++)
-        if (forms[i]->claims(what))
-            return forms[i];
-    return NULL;
+    const tp_form *const *form = forms;
+    while (*form && !(*form)->claims(what))
+        form++;
+    return *form;
+}
+
+static tp_label form_names(void)
+{
+    tp_label names = {""};
+    for (const tp_form *const *form = forms; *form; form++)
+        tp_text_append(names.text, sizeof names.text, "%s%s",
+                       form == forms ? ""
+                       : form[1]     ? ", "
+                                     : " or ",
+                       (*form)->name);
+    return names;
 }
 
 static tp_status refuse_unclaimed(const char *what, tp_error *err)
 {
     if (access(what, F_OK) != 0)
         return tp_fail(err, TP_ERR_IO, "cannot read '%.300s': %s", what, strerror(errno));
-    tp_label names = {""};
-    for (int i = 0; i < TP_COUNT(forms); i++)
-        tp_text_append(names.text, sizeof names.text, "%s%s",
-                       i == 0                    ? ""
-                       : i + 1 < TP_COUNT(forms) ? ", "
-                                                 : " or ",
-                       forms[i]->name);
     return tp_fail(err, TP_ERR_INPUT,
-                   "'%.200s' is no kind of file that can be run: name %s, and give data files "
-                   "with --input",
-                   what, names.text);
+                   "'%.200s' is no kind of file that can be run: name %s. Data files go after "
+                   "--input",
+                   what, form_names().text);
 }
 
 tp_status tp_cases_read(const tp_request *request, tp_case_list *list, tp_error *err)

@@ -44,12 +44,15 @@ tp_status tp_sweep_init(tp_sweep *sweep, tp_texts texts, tp_error *err)
         if (!isalpha((unsigned char)name[0]))
             return tp_fail(err, TP_ERR_INPUT, "--dim name '%.80s' must start with a letter", name);
         int64_t count = 0;
-        for (const char *cursor = list; cursor; cursor = sweep->next[dim], count++)
+        const char *cursor = list;
+        do {
             if (!step_to(sweep, dim, cursor))
                 return tp_fail(err, TP_ERR_INPUT,
                                "--dim %.80s has '%.*s', which is no size: list whole numbers, "
                                "such as 1,8,64",
                                name, (int)tp_min(80, (int64_t)strcspn(cursor, ",")), cursor);
+            count++;
+        } while ((cursor = sweep->next[dim]));
         step_to(sweep, dim, list);
         sweep->combinations = tp_min(sweep->combinations * count, TP_MAX_CASES + 1);
     }

@@ -192,7 +192,10 @@ static tp_status set_attr(const tp_description *d, const char *name, const tp_no
             tp_text_append(joined, sizeof joined, "%s%" PRId64, joined[0] ? "," : "", number);
         }
     }
-    const char *text = value->kind == TP_NODE_LIST ? joined : value->text;
+    int64_t whole;
+    if (read_whole_number(value, &whole))
+        TP_TEXT_SET(joined, "%" PRId64, whole);
+    const char *text = value->kind == TP_NODE_LIST || joined[0] ? joined : value->text;
     TP_TRY_AT(d, value, err, tp_config_assign_attr(config, name, text, err));
     return TP_OK;
 }

@@ -61,10 +61,10 @@ TEST(files_as_people_save_them_give_the_same_case)
         "[ # it's a comment\n" OPENING AXES "}]",
         "// a comment\n[" OPENING "// it's another\n" AXES "}]",
         "[" OPENING "/* not part of the key */ " AXES "}] /* two\nlines */",
-        "[" OPENING "'name': 'a\\'//b#c\\/d', " AXES "}]",
+        "[" OPENING "'name': 'a\\'//b#c\\/d\\ud83d\\uDE00', " AXES "}]",
         "[{'OP':'softmax','Input_Desc':[{'format':'nd','type':'FP16','shape':[8.0,'16'],"
         "'param_type':'required'}],'output_desc':null," AXES "}]",
-        "[" OPENING "'attr': [" ATTR("axis", "int", "0") "]}]",
+        "[" OPENING "'attr': [" ATTR("axis", "int", "0.0") "]}]",
     };
     for (int i = 0; i < TP_COUNT(texts); i++) {
         assert_ok(read_json(texts[i]));
