@@ -8,7 +8,7 @@ PKG_CONFIG ?= pkg-config
 VERSION := $(shell sed -n 's/^\#define TP_VERSION "\(.*\)"/\1/p' core/include/tileprof/tileprof.h)
 SONAME  := libtileprof.so.$(firstword $(subst ., ,$(VERSION)))
 
-ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
+ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
 ISAS := baseline avx2 avx512
 LIBRARY_PACKAGES := libcjson libcpuid
 else

@@ -117,14 +117,14 @@ static tp_status check_output(const tp_port *port, const tp_tensor *declared,
 tp_status tp_case_resolve(tp_case *c, tp_error *err)
 {
     const tp_op *op = c->config.op;
-    TP_TRY(check_count(op, "input", op->inputs, c->input_count, err));
-    for (int i = 0; i < c->input_count; i++) {
+    for (int i = 0; i < c->input_count && op->inputs[i].name; i++) {
         tp_status status = check_input(c, i, err);
         if (status != TP_OK) {
             tp_error_prefix(err, "%s input %s", op->name, op->inputs[i].name);
             return status;
         }
     }
+    TP_TRY(check_count(op, "input", op->inputs, c->input_count, err));
     tp_tensor inferred[TP_MAX_OUTPUTS] = {0};
     tp_status status = op->infer(c, inferred, err);
     if (status != TP_OK) {

@@ -15,7 +15,8 @@ static const struct {
     [TP_TILE_LENGTH] = {.name = "tile_length", .lowest = 1, .highest = INT64_C(1) << 40},
     [TP_TILE_M] = {.name = "tile_m", .lowest = 1, .highest = 1 << 20},
     [TP_TILE_N] = {.name = "tile_n", .lowest = 1, .highest = 1 << 20},
-    [TP_TILE_K] = {.name = "tile_k", .lowest = 1, .highest = 1 << 20},
+    /* A step's terms are summed in one chain, and a longer one loses accuracy. */
+    [TP_TILE_K] = {.name = "tile_k", .lowest = 1, .highest = 2048},
     [TP_BLOCK_DIM] = {.name = "block_dim", .lowest = 1, .highest = TP_MAX_BLOCK_DIM},
     [TP_BUFFER_NUM] = {.name = "buffer_num", .lowest = 1, .highest = TP_MAX_BUFFER_NUM},
     [TP_STAGING] = {.name = "staging", .highest = TP_STAGING_COPY, .words = staging_names},

@@ -30,8 +30,9 @@ double tp_broadcast_get(const tp_tensor *input, const tp_tensor *output, int64_t
 /* Rounding errors of mixed sign grow as the root of the count. Those of like terms can all go one
  * way and grow as the count; that allowance is capped, since past the cap it would pass results
  * that are plainly wrong, so a kernel must sum long rows in parts. */
-double tp_sum_slack(int64_t count, double sum, double sum_of_magnitudes)
+double tp_sum_slack(int64_t count, double largest_partial_sum, double sum_of_magnitudes)
 {
     double terms = (double)count;
-    return (2 + fmin(sqrt(terms), 64)) * sum_of_magnitudes + fmin(terms / 2, 1024) * fabs(sum);
+    return (2 + fmin(sqrt(terms), 64)) * sum_of_magnitudes +
+           fmin(terms / 2, 1024) * fabs(largest_partial_sum);
 }

@@ -42,6 +42,12 @@ static bool fail(tp_check *check)
     return first;
 }
 
+/* The sign of a NaN means nothing, yet printf would show it. */
+static double printable(double value)
+{
+    return isnan(value) ? NAN : value;
+}
+
 static bool same_special(tp_dtype dtype, double actual, double expected, double slack)
 {
     if (isnan(expected) || isnan(actual))
@@ -75,7 +81,8 @@ static void judge_element(tp_expectation *self, int output, int64_t index, doubl
     j->check->mismatches += !right;
     if (!right && fail(j->check))
         TP_TEXT_SET(j->check->detail, "%s is %.9g, but should be %.9g (tolerance %.2g)",
-                    element_label(j->of, output, index).text, actual, expected, ulp + slack);
+                    element_label(j->of, output, index).text, printable(actual),
+                    printable(expected), ulp + slack);
 }
 
 static void check_writes(const tp_case *c, int o, tp_check *check)

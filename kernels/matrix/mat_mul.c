@@ -88,13 +88,15 @@ static tp_pieces pieces(const tp_case *c)
 static void reference(const tp_case *c, int64_t index, tp_expectation *expect)
 {
     int64_t row = index / c->outputs[0].shape[1], column = index % c->outputs[0].shape[1];
-    double sum = has_bias(c) ? tp_tensor_get(&c->inputs[BIAS], column) : 0, magnitude = fabs(sum);
+    double sum = has_bias(c) ? tp_tensor_get(&c->inputs[BIAS], column) : 0, magnitude = fabs(sum),
+           peak = fabs(sum);
     for (int64_t k = 0; k < depth(c); k++) {
         double term = entry(c, X1, row, k) * entry(c, X2, k, column);
         sum += term;
         magnitude += fabs(term);
+        peak = fmax(peak, fabs(sum));
     }
-    expect->element(expect, 0, index, sum, tp_sum_slack(depth(c), sum, magnitude));
+    expect->element(expect, 0, index, sum, tp_sum_slack(depth(c), peak, magnitude));
 }
 
 const tp_op tp_op_mat_mul = {

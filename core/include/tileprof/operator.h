@@ -125,7 +125,7 @@ tp_status tp_infer_broadcast(const tp_case *c, tp_tensor *outputs, tp_error *err
  * index of `output`; and the slack of a float32 sum of `count` terms. */
 tp_pieces tp_pieces_elementwise(const tp_case *c);
 double tp_broadcast_get(const tp_tensor *input, const tp_tensor *output, int64_t index);
-double tp_sum_slack(int64_t count, double sum, double sum_of_magnitudes);
+double tp_sum_slack(int64_t count, double largest_partial_sum, double sum_of_magnitudes);
 
 TP_END_API
 

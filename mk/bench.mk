@@ -1,0 +1,26 @@
+# `make bench` times the operators beside their peers; BENCH_FLAGS goes to tests/bench/peers.py.
+# `make accuracy` tries Tanh and Sigmoid on every input. docs/benchmarks.md has the methods.
+
+PEERS ?= $(BUILD)/peers
+PEER_PACKAGES := python=3.12 pytorch-cpu onnxruntime onnx numpy threadpoolctl
+
+.PHONY: bench accuracy
+
+$(PEERS)/bin/python:
+	@command -v micromamba >/dev/null || { echo "make bench needs micromamba, or PEERS=DIR where \
+	DIR/bin/python has: $(PEER_PACKAGES)" >&2; exit 1; }
+	micromamba create -y -q -p $(abspath $(PEERS)) -c conda-forge $(PEER_PACKAGES)
+
+$(BUILD)/tests/bench/binding.so: $(call objects,tests/bench/binding.c) $(BUILD)/libtileprof.a
+	@mkdir -p $(@D)
+	@echo "  LINK  $@"
+	@$(CC) -shared $(EXTRA_FLAGS) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
+
+# An OPENBLAS_* override can hold a peer to an older kernel.
+bench: $(BUILD)/tileprof $(BUILD)/tests/bench/binding.so $(BUILD)/tests/bench/buffering $(PEERS)/bin/python
+	@env $$(env | sed -n 's/^\(OPENBLAS_[A-Z0-9_]*\)=.*/-u \1/p') \
+	    $(PEERS)/bin/python -B tests/bench/peers.py $(BUILD) $(BENCH_FLAGS)
+	@echo && $(BUILD)/tests/bench/buffering
+
+accuracy: $(BUILD)/tests/bench/accuracy
+	@$<
