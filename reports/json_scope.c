@@ -293,7 +293,7 @@ void tp_json_shape(const tp_json_scope *scope, const char *key, tp_tensor *tenso
             attach(scope, list.array, NULL, create_integer(tensor->shape[d]));
         return;
     }
-    const cJSON *item = list.count ? list.array->child : NULL;
+    const cJSON *item = list.array && list.count ? list.array->child : NULL;
     for (tensor->rank = 0; item; item = item->next)
         if (!read_integer(item, &tensor->shape[tensor->rank++]))
             tp_json_refuse(scope, key, "is not a list of whole numbers");

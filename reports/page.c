@@ -94,20 +94,17 @@ void tp_page_verbatim(tp_page *page, tp_tone tone, const char *text)
     put(page, tone, clean);
 }
 
-static bool overflows(const tp_page *page, int width)
-{
-    return page->column + page->spaces_owed + width > page->width;
-}
-
-/* The bytes of as many leading words as fit on the line; 0 if none does. */
+/* The bytes of as many leading words as fit on the line; 0 if none does. In a row, the last word
+ * leaves a column for a comma that the next call may add. */
 static size_t fitting_length(const tp_page *page, const char *text)
 {
+    int room = page->width - page->column - page->spaces_owed;
     size_t length = 0;
     int width = 0;
     for (const char *next = text; *next;) {
         wchar_t character = tp_unicode_next(&next);
         width += tp_unicode_width(character);
-        if (overflows(page, width))
+        if (width + (*next == '\0' && page->indent > 0) > room)
             break;
         if (character != ' ' && (*next == ' ' || *next == '\0'))
             length = (size_t)(next - text);

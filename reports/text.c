@@ -17,9 +17,12 @@ static bool only_checked(const tp_run *run)
 static void put_title(tp_page *page, const tp_run *run)
 {
     tp_label source = tp_source_label(run);
+    int column = page->width - tp_unicode_text_width(source.text);
     tp_page_words(page, TP_TONE_STRONG, "%s", tp_run_label(run).text);
-    tp_page_tab(page, page->width - tp_unicode_text_width(source.text));
-    tp_page_phrase(page, TP_TONE_ACCENT, "%s", source.text);
+    if (page->column + 2 > column)
+        tp_page_end_line(page);
+    tp_page_tab(page, column);
+    tp_page_verbatim(page, TP_TONE_ACCENT, source.text);
 }
 
 static void put_verdict(tp_page *page, const tp_run *run)
@@ -78,8 +81,7 @@ static void put_errors(tp_page *page, const tp_check *check)
         return;
     }
     tp_label errors;
-    TP_TEXT_SET(errors.text, "largest error %s",
-                tp_amount_label(check->max_abs_error.value, 2).text);
+    TP_TEXT_SET(errors.text, "max error %s", tp_amount_label(check->max_abs_error.value, 2).text);
     if (check->max_ulp_error.known)
         tp_text_append(errors.text, sizeof errors.text, ", %s ULP",
                        tp_amount_label(check->max_ulp_error.value, 2).text);
@@ -201,6 +203,18 @@ static void put_item(tp_page *page, const char *text)
     tp_page_phrase(page, TP_TONE_PLAIN, "%s", text);
 }
 
+void tp_text_put_config(tp_page *page, const tp_settings *config)
+{
+    for (int i = 0; i < config->count; i++) {
+        tp_label item;
+        TP_TEXT_SET(item.text, "%s=%s%s", config->items[i].name, config->items[i].text,
+                    i + 1 < config->count ? "," : "");
+        if (i > 0 && page->column + tp_unicode_text_width(item.text) > page->width)
+            tp_page_row(page, TP_TONE_PLAIN, "");
+        tp_page_verbatim(page, TP_TONE_PLAIN, item.text);
+    }
+}
+
 static bool is_count(const tp_figure *figure)
 {
     return figure->known && figure->value >= 0 && figure->value < 0x1p62;
@@ -210,11 +224,11 @@ static void put_tiling(tp_page *page, const tp_run *run)
 {
     static const char *const origins[] = {"heuristic", "stored", "set", "tuned"};
     static const char *const stories[] = {"chosen by the heuristic", "from the tuning store",
-                                          "set by you", "found by tuning"};
+                                          "following your --set", "found by tuning"};
     if (run->config.count == 0)
         return;
     tp_page_row(page, TP_TONE_FAINT, "Tiling");
-    tp_page_verbatim(page, TP_TONE_PLAIN, tp_settings_label(&run->config).text);
+    tp_text_put_config(page, &run->config);
     tp_page_row(page, TP_TONE_PLAIN, "");
     int origin = tp_name_index(run->config_origin, origins, TP_COUNT(origins));
     put_item(page, origin < 0 ? run->config_origin : stories[origin]);
@@ -226,14 +240,23 @@ static void put_tiling(tp_page *page, const tp_run *run)
     put_item(page, run->streaming_stores ? "streaming stores" : "");
 }
 
+/* Those that were given, then the defaulted ones. */
 static void put_attributes(tp_page *page, const tp_settings *attrs, const char *label)
 {
     if (attrs->count > 0)
         tp_page_row(page, TP_TONE_FAINT, label);
-    for (int i = 0; i < attrs->count; i++) {
-        const tp_setting *attr = &attrs->items[i];
-        tp_page_phrase(page, TP_TONE_PLAIN, "%s=%s%s%s", attr->name, attr->text,
-                       attr->defaulted ? " (default)" : "", i + 1 < attrs->count ? ", " : "");
+    const char *separator = "";
+    for (int defaulted = 0; defaulted <= 1; defaulted++) {
+        const char *heading = defaulted ? "by default: " : "";
+        for (const tp_setting *attr = attrs->items; attr < attrs->items + attrs->count; attr++) {
+            if (attr->defaulted != defaulted)
+                continue;
+            tp_page_words(page, TP_TONE_PLAIN, "%s", separator);
+            tp_page_phrase(page, TP_TONE_PLAIN, "%s%s=%s", heading, attr->name, attr->text);
+            heading = "";
+            separator = ", ";
+        }
+        separator = separator[0] ? "; " : "";
     }
 }
 
@@ -277,7 +300,7 @@ static void put_check_alone(tp_page *page, const tp_run *run)
     put_findings(page, &run->check);
     if (run->check.outcome == TP_FAILED && run->config.count > 0) {
         tp_page_row(page, TP_TONE_PLAIN, "");
-        tp_page_words(page, TP_TONE_PLAIN, "with %s", tp_settings_label(&run->config).text);
+        tp_text_put_config(page, &run->config);
     }
     put_next(page, run);
 }

@@ -11,6 +11,9 @@ void tp_text_put_body(tp_page *page, const tp_run *run);
 void tp_text_put_gain(tp_page *page, const tp_run *run);
 void tp_text_put_trials(tp_page *page, const tp_run *run);
 
+/* As --set takes it, breaking the line after a comma if need be. */
+void tp_text_put_config(tp_page *page, const tp_settings *config);
+
 /* "45.21 us (95% interval 44.90 to 45.63)" */
 void tp_text_put_duration(tp_page *page, tp_tone tone, const tp_duration *duration);
 

@@ -8,7 +8,7 @@
 #include "reports/text.h"
 #include "reports/unicode.h"
 
-enum { TRIALS_SHOWN = 5, STATUSES_NAMED = 8 };
+enum { TRIALS_SHOWN = 4, STATUSES_NAMED = 8 };
 
 static bool same_settings(const tp_settings *a, const tp_settings *b)
 {
@@ -42,7 +42,7 @@ static void put_heuristic(tp_page *page, const tp_run *run)
     if (tuning->heuristic.count == 0 || same_settings(&run->config, &tuning->heuristic))
         return;
     tp_page_row(page, TP_TONE_FAINT, "Heuristic");
-    tp_page_verbatim(page, TP_TONE_PLAIN, tp_settings_label(&tuning->heuristic).text);
+    tp_text_put_config(page, &tuning->heuristic);
     if (tuning->heuristic_duration.samples > 0) {
         tp_page_row(page, TP_TONE_PLAIN, "");
         tp_text_put_duration(page, TP_TONE_PLAIN, &tuning->heuristic_duration);
@@ -73,12 +73,14 @@ static void put_status_counts(tp_page *page, const tp_tuning *tuning)
     }
 }
 
-/* Fastest first; returns how many. */
-static int find_fastest(const tp_tuning *tuning, const tp_trial *fastest[TRIALS_SHOWN + 1])
+/* Fastest first; returns how many. Fresh timings choose the winner, so it need not have been among
+ * the fastest of the sweep: then it takes the last place. */
+static int find_fastest(const tp_run *run, const tp_trial *fastest[TRIALS_SHOWN + 1])
 {
+    const tp_trial *winner = NULL;
     int count = 0;
-    for (int64_t i = 0; i < tuning->trial_count; i++) {
-        const tp_trial *trial = &tuning->trials[i];
+    for (int64_t i = 0; i < run->tuning.trial_count; i++) {
+        const tp_trial *trial = &run->tuning.trials[i];
         if (strcmp(trial->status, "ok") != 0 || !trial->duration_us.known)
             continue;
         int at = count;
@@ -86,7 +88,14 @@ static int find_fastest(const tp_tuning *tuning, const tp_trial *fastest[TRIALS_
             fastest[at] = fastest[at - 1];
         fastest[at] = trial;
         count += count < TRIALS_SHOWN;
+        if (same_settings(&trial->config, &run->config))
+            winner = trial;
     }
+    int at = 0;
+    while (at < count && fastest[at] != winner)
+        at++;
+    if (winner && at == count)
+        fastest[count - 1] = winner;
     return count;
 }
 
@@ -114,13 +123,13 @@ static void put_table_row(tp_page *page, const tp_run *run, const tp_trial *tria
 void tp_text_put_trials(tp_page *page, const tp_run *run)
 {
     const tp_trial *fastest[TRIALS_SHOWN + 1];
-    int count = find_fastest(&run->tuning, fastest);
+    int count = find_fastest(run, fastest);
     put_heuristic(page, run);
     tp_page_blank_line(page);
     tp_page_row(page, TP_TONE_FAINT, "Trials");
     put_status_counts(page, &run->tuning);
     if (count > 0) {
-        tp_page_words(page, TP_TONE_PLAIN, "; the fastest in the sweep:");
+        tp_page_words(page, TP_TONE_PLAIN, "; the best, as timed in the sweep:");
         put_table_row(page, run, NULL);
     }
     for (int i = 0; i < count; i++)

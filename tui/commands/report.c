@@ -1,8 +1,8 @@
 #include <string.h>
 
 #include "reports/derived.h"
-#include "reports/folder.h"
 #include "tui/commands/command.h"
+#include "tui/commands/saved.h"
 
 static tp_status choose_format(const char *name, const char *file, const tp_format **format,
                                tp_error *err)
@@ -61,9 +61,8 @@ const tp_command tp_report_command = {
     .name = "report",
     .summary = "Export a profile as text, CSV, JSON or a Chrome trace",
     .operand = "[PATH]",
-    .details = "PATH is a profile folder, a file printed by --json, or a folder of profiles,\n"
-               "meaning its newest. By default it is " TP_DEFAULT_OUTPUT ".\n"
-               "Without --format, the ending of -o decides: .txt, .csv, .json or trace.json.\n",
+    .details = TP_PATH_DETAILS
+    "Without --format, the ending of -o decides: .txt, .csv, .json or trace.json.\n",
     .options = TP_OPTION_BIT(TP_OPTION_FORMAT) | TP_OPTION_BIT(TP_OPTION_FILE),
     .examples = {{"The newest profile, as it was printed", ""},
                  {"One row for each run, for a spreadsheet", "-o runs.csv"},

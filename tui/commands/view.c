@@ -1,7 +1,7 @@
 #include <unistd.h>
 
-#include "reports/folder.h"
 #include "tui/commands/command.h"
+#include "tui/commands/saved.h"
 #include "tui/views/terminal.h"
 
 static tp_status show(const tp_profile *profile, const char *name, tp_error *err)
@@ -15,7 +15,7 @@ static tp_status show(const tp_profile *profile, const char *name, tp_error *err
         tp_viewer_close(viewer);
         if (status != TP_ERR_INPUT)
             return status;
-        tp_console_note("%s; here is the text report instead", err->message);
+        tp_console_note("%s", err->message);
     }
     return tp_report_write(stdout, &tp_text_format, &report, err);
 }
@@ -36,9 +36,8 @@ const tp_command tp_view_command = {
     .name = "view",
     .summary = "Explore a profile's timeline in the terminal",
     .operand = "[PATH]",
-    .details = "PATH is a profile folder, a file printed by --json, or a folder of profiles,\n"
-               "meaning its newest. By default it is " TP_DEFAULT_OUTPUT ".\n"
-               "Press ? for the keys and q to quit. With no terminal it prints the text report.\n",
+    .details = TP_PATH_DETAILS
+    "Press ? for the keys and q to quit. With no terminal it prints the text report.\n",
     .examples = {{"The newest profile", ""},
                  {"An earlier one", TP_DEFAULT_OUTPUT "/20270102-133917-Add"}},
     .run = run_view,

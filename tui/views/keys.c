@@ -19,7 +19,7 @@ const tp_binding tp_bindings[TP_ACTION_COUNT] = {
                               .keys = "h l, Left Right",
                               .help = "Select further left and right, by a cell at least",
                               .footer_keys = "h/l",
-                              .footer = "select"},
+                              .footer = "span"},
     [TP_ACTION_MOVE_ROW] = {.back = {'k', TP_KEY_UP},
                             .forth = {'j', TP_KEY_DOWN},
                             .keys = "j k, Down Up",

@@ -116,9 +116,9 @@ tp_status tp_terminal_show(tp_viewer *viewer, tp_style style, tp_error *err)
 {
     struct sigaction previous[SIGNAL_COUNT];
     catch_signals(previous);
-    /* An exported LINES or COLUMNS would hide the real size, and every change to it. */
-    use_env(false);
-    use_tioctl(true);
+    /* These would hide the real size. use_env(false) ignores them too, but then misses resizes. */
+    unsetenv("LINES");
+    unsetenv("COLUMNS");
     SCREEN *screen = newterm(NULL, stdout, stdin);
     const char *type = getenv("TERM");
     tp_status status =

@@ -258,6 +258,8 @@ static void *timeline_open(const tp_run *run)
         v->whole_ns = fmax(v->whole_ns, (double)lane->spans[lane->span_count - 1].end_ns);
         v->name_columns = (int)tp_max(v->name_columns, tp_unicode_text_width(lane->name));
     }
+    while (v->lane + 1 < timeline->lane_count && selected_lane(v)->in_flight)
+        v->lane++;
     set_window(v, v->whole_ns, 0, 0);
     select_span(v, 0);
     return v;

@@ -25,14 +25,14 @@ static const marks *marks_for(const tp_grid *grid)
 {
     static const marks unicode = {
         .work = {.shades = {L'░', L'▒', L'▓', L'█'}, .start = L'▐'},
-        .in_flight = {.shades = {L'┄', L'┄', L'─', L'─'}, .start = L'├'},
+        .in_flight = {.shades = {L'┄', L'┄', L'┄', L'─'}, .start = L'├'},
         .selected = L'▞',
         .rule = L'─',
         .tick = L'┴',
     };
     static const marks ascii = {
         .work = {.shades = {'.', ':', '+', '#'}, .start = '['},
-        .in_flight = {.shades = {'~', '~', '-', '-'}, .start = '>'},
+        .in_flight = {.shades = {'~', '~', '~', '-'}, .start = '>'},
         .selected = '@',
         .rule = '-',
         .tick = '+',
