@@ -45,7 +45,8 @@ static tp_status parse(const char *text, size_t length, cJSON **document, tp_err
     long line = 1;
     for (const char *c = text; c < end; c++)
         line += *c == '\n';
-    return tp_fail(err, TP_ERR_INPUT, "it is not valid JSON at line %ld: %s", line, what_to_open);
+    return tp_fail(err, TP_ERR_INPUT, "it is not valid JSON at line %ld: repair it, or %s", line,
+                   what_to_open);
 }
 
 static tp_status check_kind(const cJSON *document, tp_error *err)

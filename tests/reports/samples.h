@@ -60,9 +60,9 @@ static inline tp_timeline sample_timeline(int cores, int64_t tiles)
 
 static inline void replace_first_span(tp_run *run, int lane, tp_span span)
 {
-    tp_span *spans = run->timeline.lanes[lane].spans;
-    require(spans, "there is no lane %d", lane);
-    spans[0] = span;
+    tp_lane *lanes = run->timeline.lanes;
+    require(lanes && lanes[lane].spans, "there is no lane %d", lane);
+    lanes[lane].spans[0] = span;
 }
 
 /* As `verify` leaves a run. */

@@ -3,8 +3,11 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include <curses.h>
+#include <term.h>
+#undef tone /* term.h names a macro after each capability. */
 
 #include "core/text.h"
 #include "tui/views/keys.h"
@@ -112,22 +115,31 @@ static tp_status converse(tp_viewer *viewer, tp_style style, tp_error *err)
     return TP_OK;
 }
 
+static bool can_move_cursor(void)
+{
+    int why_not;
+    if (setupterm(NULL, STDOUT_FILENO, &why_not) != OK)
+        return false;
+    bool can = tigetstr("cup");
+    del_curterm(cur_term);
+    return can;
+}
+
 tp_status tp_terminal_show(tp_viewer *viewer, tp_style style, tp_error *err)
 {
-    struct sigaction previous[SIGNAL_COUNT];
-    catch_signals(previous);
+    const char *type = getenv("TERM");
+    if (!can_move_cursor())
+        return tp_fail(err, TP_ERR_INPUT, "TERM='%.80s' cannot show a full screen: try TERM=xterm",
+                       type ? type : "");
     /* These would hide the real size. use_env(false) ignores them too, but then misses resizes. */
     unsetenv("LINES");
     unsetenv("COLUMNS");
+    struct sigaction previous[SIGNAL_COUNT];
+    catch_signals(previous);
     SCREEN *screen = newterm(NULL, stdout, stdin);
-    const char *type = getenv("TERM");
-    tp_status status =
-        screen && tigetstr("cup")
-            ? converse(viewer, style, err)
-            : tp_fail(err, TP_ERR_INPUT, "TERM='%.80s' cannot show a full screen: try TERM=xterm",
-                      type ? type : "");
-    if (screen)
-        endwin();
+    tp_status status = screen ? converse(viewer, style, err)
+                              : tp_fail(err, TP_ERR_MEMORY, "out of memory for the screen");
+    endwin();
     release_signals(previous);
     if (screen)
         delscreen(screen);
