@@ -6,34 +6,42 @@ enum { X, GAMMA, BETA };
 enum { Y, MEAN, VARIANCE };
 enum { BEGIN_NORM_AXIS, BEGIN_PARAMS_AXIS, EPSILON };
 
+TP_INLINE tp_v row_mean(const tp_tile *tile, int64_t row, tp_dtype dtype)
+{
+    tp_v_source x = tp_v_input(tile, X, row, dtype);
+    tp_v_fold sum = tp_v_sum_start();
+    TP_V_FOR(at, tile->width, {
+        tp_v_advance(x, at, 0, 1);
+        tp_v_sum_add(&sum, at, tp_v_load(x, at));
+    });
+    return tp_v_div(tp_v_sum_finish(&sum), tp_v_const((float)tile->width));
+}
+
 /* The variance has a pass of its own, since E[x^2] - E[x]^2 cancels when the mean is large. */
 TP_INLINE void compute(const tp_tile *tile, tp_dtype dtype)
 {
     const int64_t width = tile->width;
-    const tp_v count = tp_v_const((float)width);
     const tp_v epsilon = tp_v_const((float)tile->of->config.attrs[EPSILON].real);
+    tp_v next_mean = row_mean(tile, 0, dtype);
     for (int64_t row = 0; row < tile->rows; row++) {
+        const tp_v mean = next_mean;
         tp_v_source x = tp_v_input(tile, X, row, dtype);
-        tp_v_source gamma = tp_v_input(tile, GAMMA, row, dtype);
-        tp_v_source beta = tp_v_input(tile, BETA, row, dtype);
-        tp_v_sink y = tp_v_output(tile, Y, row, dtype);
-
-        tp_v_fold sum = tp_v_sum_start();
-        TP_V_FOR(at, width, {
-            tp_v_advance(x, at, 0, 1);
-            tp_v_sum_add(&sum, at, tp_v_load(x, at));
-        });
-        tp_v mean = tp_v_div(tp_v_sum_finish(&sum), count);
-
         tp_v_fold squares = tp_v_sum_start();
         TP_V_FOR(at, width, {
             tp_v_advance(x, at, 1, 2);
             tp_v centred = tp_v_sub(tp_v_load(x, at), mean);
             tp_v_sum_add(&squares, at, tp_v_mul(centred, centred));
         });
-        tp_v variance = tp_v_div(tp_v_sum_finish(&squares), count);
+        tp_v variance = tp_v_div(tp_v_sum_finish(&squares), tp_v_const((float)width));
         tp_v scale = tp_v_div(tp_v_const(1), tp_v_sqrt(tp_v_add(variance, epsilon)));
 
+        /* Here, it hides the latency of this row's scale, and the last pass hides its own. */
+        if (row + 1 < tile->rows)
+            next_mean = row_mean(tile, row + 1, dtype);
+
+        tp_v_source gamma = tp_v_input(tile, GAMMA, row, dtype);
+        tp_v_source beta = tp_v_input(tile, BETA, row, dtype);
+        tp_v_sink y = tp_v_output(tile, Y, row, dtype);
         TP_V_FOR_OUTPUT(at, y, width, {
             tp_v_advance(x, at, 2, 4);
             tp_v normal = tp_v_mul(tp_v_sub(tp_v_load(x, at), mean), scale);

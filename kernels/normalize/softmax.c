@@ -4,27 +4,35 @@
 
 enum { AXES, HALF_TO_FLOAT };
 
+TP_INLINE tp_v row_max(const tp_tile *tile, int64_t row, tp_dtype dtype)
+{
+    tp_v_source x = tp_v_input(tile, 0, row, dtype);
+    tp_v_fold largest = tp_v_max_start();
+    TP_V_FOR(at, tile->width, tp_v_max_add(&largest, at, tp_v_load(x, at)););
+    return tp_v_max_finish(&largest);
+}
+
 TP_INLINE void softmax_rows(const tp_tile *tile, tp_dtype dtype, tp_dtype result)
 {
     const int64_t width = tile->width;
     tp_v_sink keep = tp_v_sink_at(tile->block, tile->scratch, TP_FLOAT32);
     tp_v_source kept = tp_v_source_at(tile->block, tile->scratch, TP_FLOAT32);
+    tp_v max = row_max(tile, 0, dtype);
     for (int64_t row = 0; row < tile->rows; row++) {
         tp_v_source x = tp_v_input(tile, 0, row, dtype);
-        tp_v_sink y = tp_v_output(tile, 0, row, result);
-
-        tp_v_fold largest = tp_v_max_start();
-        TP_V_FOR(at, width, tp_v_max_add(&largest, at, tp_v_load(x, at)););
-        tp_v max = tp_v_max_finish(&largest);
-
         tp_v_fold sum = tp_v_sum_start();
         TP_V_FOR(at, width, {
-            tp_v e = tp_v_exp(tp_v_sub(tp_v_take(x, at), max), result);
+            tp_v e = tp_v_exp_of_rounded(tp_v_sub(tp_v_take(x, at), max), result);
             tp_v_store(keep, at, e);
             tp_v_sum_add(&sum, at, e);
         });
-
         tp_v scale = tp_v_div(tp_v_const(1), tp_v_sum_finish(&sum));
+
+        /* Here, it hides the latency of this row's sum, and the last pass hides its own. */
+        if (row + 1 < tile->rows)
+            max = row_max(tile, row + 1, dtype);
+
+        tp_v_sink y = tp_v_output(tile, 0, row, result);
         TP_V_FOR_OUTPUT(at, y, width, tp_v_store(y, at, tp_v_mul(tp_v_load(kept, at), scale)););
     }
 }
@@ -137,8 +145,8 @@ static void reference(const tp_case *c, int64_t row, tp_expectation *expect)
     for (int64_t i = 0; i < width; i++) {
         int64_t index = index_of(c, row, i);
         double exponent = tp_tensor_get(x, index) - max, y = exp(exponent) / sum;
-        /* The rounding of the exponent becomes a relative error of the power. */
-        expect->element(expect, 0, index, y, y > 0 ? y * (relative_slack - exponent) : 0);
+        /* Each rounding of the exponent becomes a relative error of the power. */
+        expect->element(expect, 0, index, y, y > 0 ? y * (relative_slack - 3 * exponent) : 0);
     }
 }
 

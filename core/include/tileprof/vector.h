@@ -8,6 +8,7 @@
  *   tp_v_max, tp_v_min (a, b)                        b when either is NaN
  *   tp_v_abs, tp_v_sqrt (a)
  *   tp_v_exp, tp_v_tanh, tp_v_sigmoid (a, dtype)     as exact as a result of that type needs
+ *   tp_v_exp_of_rounded(a, dtype)                    faster, but as if `a` were rounded once more
  *   tp_v_load(source, at), tp_v_store(sink, at, a), tp_v_store_one(sink, a)
  *   tp_v_advance(source, at, from, to)               see tp_v_take
  *   tp_v_sum_start(), tp_v_sum_add(&fold, at, a), tp_v_sum_finish(&fold)    fold is a tp_v_fold;

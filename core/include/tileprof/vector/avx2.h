@@ -34,12 +34,6 @@ TP_INLINE tp_v tp_isa_select_less(tp_v a, tp_v b, tp_v then, tp_v otherwise)
     return _mm256_blendv_ps(otherwise, then, _mm256_cmp_ps(a, b, _CMP_LT_OQ));
 }
 
-/* The reciprocal estimate has 12 bits here, too few for float16. */
-TP_INLINE tp_v tp_isa_rough_div(tp_v a, tp_v b)
-{
-    return a / b;
-}
-
 TP_INLINE tp_v tp_isa_swap(tp_v a, int distance)
 {
     switch (distance) {

@@ -34,15 +34,16 @@ TP_INLINE tp_v tp_isa_select_less(tp_v a, tp_v b, tp_v then, tp_v otherwise)
     return _mm512_mask_blend_ps(_mm512_cmp_ps_mask(a, b, _CMP_LT_OQ), otherwise, then);
 }
 
-TP_INLINE tp_v tp_isa_rough_div(tp_v a, tp_v b)
-{
-    return a * _mm512_rcp14_ps(b);
-}
-
 #define TP_ISA_HAS_SCALE
 TP_INLINE tp_v tp_isa_scale(tp_v a, tp_v exponent)
 {
     return _mm512_scalef_ps(a, exponent);
+}
+
+TP_INLINE tp_v tp_isa_split(tp_v a, tp_v *exponent)
+{
+    *exponent = a; /* Scaling takes the floor itself, and infinities too. */
+    return _mm512_reduce_ps(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
 }
 
 TP_INLINE tp_v tp_isa_swap(tp_v a, int distance)

@@ -7,6 +7,7 @@
 
 /* Adding this rounds to a whole number n, and leaves n + 127 in the low bits of the sum. */
 #define TP_V_ROUNDER (0x1.8p23F + 127)
+#define TP_V_LOG2_E 1.44269504F
 #define TP_V_SIGN 0x80000000U
 
 /* 2^n from TP_V_ROUNDER + n, for n in -126..127. */
@@ -23,6 +24,14 @@ TP_INLINE tp_v tp_isa_scale(tp_v a, tp_v exponent)
     tp_v rest = exponent + (2 * TP_V_ROUNDER - half);
     return a * tp_v_power_of_two(half) * tp_v_power_of_two(rest);
 }
+
+/* Returns the part of `a` in 0..1 that is left once it is scaled by `*exponent`. */
+TP_INLINE tp_v tp_isa_split(tp_v a, tp_v *exponent)
+{
+    a = tp_v_min(tp_v_const(250), tp_v_max(tp_v_const(-250), a));
+    *exponent = (a - 0.5F + 0x1.8p23F) - 0x1.8p23F;
+    return a - *exponent;
+}
 #endif
 
 TP_INLINE tp_v tp_v_horner(tp_v x, const float *highest_first, int count)
@@ -38,35 +47,52 @@ TP_INLINE tp_v tp_v_horner(tp_v x, const float *highest_first, int count)
     tp_v_horner(x, (const float[]){__VA_ARGS__},                                                   \
                 (int)(sizeof((const float[]){__VA_ARGS__}) / sizeof(float)))
 
-/* e^x = 2^n e^r with |r| <= ln(2) / 2, for x <= 89. The fits are within 9.2e-8 and 2.9e-6. */
-TP_INLINE tp_v tp_v_exp_below_overflow(tp_v x, tp_dtype dtype)
+/* 2^t. The fits on 0..1 are within 8.3e-8 and 2.9e-6. */
+TP_INLINE tp_v tp_v_exp2(tp_v t, tp_dtype dtype)
 {
-    x = tp_v_max(tp_v_const(-104), x);
-    tp_v n = tp_v_fma(x, tp_v_const(1.44269504F), tp_v_const(TP_V_ROUNDER)) - TP_V_ROUNDER;
-    if (dtype != TP_FLOAT32) {
-        tp_v r = tp_v_fma(n, tp_v_const(-0.693147181F), x);
-        return tp_isa_scale(
-            TP_V_POLYNOMIAL(r, 0.0415135175F, 0.167877108F, 0.500030279F, 0.999966681F, 1), n);
-    }
+    tp_v exponent, f = tp_isa_split(t, &exponent);
+    return tp_isa_scale(dtype == TP_FLOAT32
+                            ? TP_V_POLYNOMIAL(f, 0.00186713075F, 0.00901702885F, 0.0557999127F,
+                                              0.240164444F, 0.693151295F, 1)
+                            : TP_V_POLYNOMIAL(f, 0.0134266904F, 0.0522424653F, 0.241280213F,
+                                              0.693044841F, 1),
+                        exponent);
+}
+
+TP_INLINE tp_v tp_v_exp_of_rounded(tp_v x, tp_dtype dtype)
+{
+    return tp_v_exp2(x * TP_V_LOG2_E, dtype);
+}
+
+/* `factor` * e^(`sign` * x) for |x| <= 110, where `factor` is a power of two. It is 2^n e^r with
+ * |r| <= ln(2) / 2, and the fit of e^r is within 9.2e-8. */
+TP_INLINE tp_v tp_v_scaled_exp(tp_v x, float sign, float factor)
+{
+    x = tp_v_min(tp_v_const(110), tp_v_max(tp_v_const(-110), x));
+    tp_v n = tp_v_fma(x, tp_v_const(sign * TP_V_LOG2_E), tp_v_const(TP_V_ROUNDER)) - TP_V_ROUNDER;
     /* ln(2) in two parts; the first is short enough for its product to be exact without FMA. */
-    tp_v r = tp_v_fma(n, tp_v_const(-0x1.62e4p-1F), x);
-    r = tp_v_fma(n, tp_v_const(-1.42860682e-6F), r);
-    return tp_isa_scale(TP_V_POLYNOMIAL(r, 0.00829022937F, 0.0418983921F, 0.166676402F,
-                                        0.499991447F, 0.999999702F, 1),
+    tp_v r = tp_v_fma(n, tp_v_const(sign * -0x1.62e4p-1F), x);
+    r = tp_v_fma(n, tp_v_const(sign * -1.42860682e-6F), r);
+    const float odd = sign * factor, even = factor;
+    return tp_isa_scale(TP_V_POLYNOMIAL(r, odd * 0.00829022937F, even * 0.0418983921F,
+                                        odd * 0.166676402F, even * 0.499991447F, odd * 0.999999702F,
+                                        even),
                         n);
 }
 
 TP_INLINE tp_v tp_v_exp(tp_v x, tp_dtype dtype)
 {
-    return tp_v_exp_below_overflow(tp_v_min(tp_v_const(89), x), dtype);
+    return dtype == TP_FLOAT32 ? tp_v_scaled_exp(x, 1, 1) : tp_v_exp_of_rounded(x, dtype);
 }
 
-/* Through e^-|x|, which cannot overflow, so that very negative x gives its subnormal result. */
+/* Both terms are scaled by 2^-24, so that e^-x overflows only once the result is below every
+ * subnormal. */
 TP_INLINE tp_v tp_v_sigmoid(tp_v x, tp_dtype dtype)
 {
-    tp_v e = tp_v_exp_below_overflow((tp_v)((tp_v_u32)x | TP_V_SIGN), dtype);
-    tp_v numerator = tp_isa_select_less(x, tp_v_const(0), e, tp_v_const(1));
-    return dtype == TP_FLOAT32 ? numerator / (e + 1) : tp_isa_rough_div(numerator, e + 1);
+    tp_v e = dtype == TP_FLOAT32
+                 ? tp_v_scaled_exp(x, -1, 0x1p-24F)
+                 : tp_v_exp2(tp_v_fma(x, tp_v_const(-TP_V_LOG2_E), tp_v_const(-24)), dtype);
+    return 0x1p-24F / (e + 0x1p-24F);
 }
 
 TP_INLINE tp_v tp_v_tanh(tp_v x, tp_dtype dtype)
@@ -75,20 +101,19 @@ TP_INLINE tp_v tp_v_tanh(tp_v x, tp_dtype dtype)
         /* Within 3.5e-5 up to 4.6, where 16-bit types already round to 1. */
         x = tp_v_max(tp_v_const(-4.6F), tp_v_min(tp_v_const(4.6F), x));
         tp_v square = x * x;
-        return tp_isa_rough_div(x * TP_V_POLYNOMIAL(square, 0.000716341136F, 0.103887349F, 1),
-                                TP_V_POLYNOMIAL(square, 0.0132700289F, 0.437073946F, 1));
+        return x * TP_V_POLYNOMIAL(square, 0.000716341136F, 0.103887349F, 1) /
+               TP_V_POLYNOMIAL(square, 0.0132700289F, 0.437073946F, 1);
     }
-    /* tanh(a) = h / (h + 1) with h = (e^2a - 1) / 2, which is formed without cancellation from
-     * a = n ln(2) / 2 + r. The fit of (e^2r - 1) / 2 is within 1.4e-8 for |r| <= ln(2) / 4. */
+    /* tanh(a) = h / (h + 2) with h = e^2a - 1, which is formed without cancellation from
+     * a = n ln(2) / 2 + r. The fit of e^2r - 1 is within 1.4e-8 for |r| <= ln(2) / 4. */
     tp_v a = tp_v_min(tp_v_const(10), tp_v_abs(x));
-    tp_v rounded = tp_v_fma(a, tp_v_const(2.88539008F), tp_v_const(TP_V_ROUNDER));
+    tp_v rounded = tp_v_fma(a, tp_v_const(2 * TP_V_LOG2_E), tp_v_const(TP_V_ROUNDER));
     tp_v r = tp_v_fma(rounded - TP_V_ROUNDER, tp_v_const(-0.346573590F), a);
-    tp_v curve =
-        TP_V_POLYNOMIAL(r, 0.0444240309F, 0.133865282F, 0.333337605F, 0.666661739F, 0.99999994F);
+    tp_v slope = TP_V_POLYNOMIAL(r, 0.0888480618F, 0.267730564F, 0.66667521F, 1.33332348F,
+                                 1.99999988F, 2);
     tp_v scale = tp_v_power_of_two(rounded);
-    tp_v h = tp_v_fma(scale, tp_v_fma(r * r, curve, r),
-                      tp_v_fma(scale, tp_v_const(0.5F), tp_v_const(-0.5F)));
-    return (tp_v)((tp_v_u32)(h / (h + 1)) | ((tp_v_u32)x & TP_V_SIGN));
+    tp_v h = tp_v_fma(scale * r, slope, scale - 1);
+    return (tp_v)((tp_v_u32)(h / (h + 2)) | ((tp_v_u32)x & TP_V_SIGN));
 }
 
 #endif

@@ -35,11 +35,6 @@ TP_INLINE tp_v tp_v_sqrt(tp_v a)
     return vsqrtq_f32(a);
 }
 
-TP_INLINE tp_v tp_isa_rough_div(tp_v a, tp_v b)
-{
-    return a / b;
-}
-
 TP_INLINE tp_v tp_isa_swap(tp_v a, int distance)
 {
     return distance == 2 ? vextq_f32(a, a, 2) : vrev64q_f32(a);

@@ -60,6 +60,7 @@ static inline tp_v tp_v_record_unary(tp_opcode opcode, tp_v a)
 #define tp_v_abs(a) tp_v_record_unary(TP_I_ABS, a)
 #define tp_v_sqrt(a) tp_v_record_unary(TP_I_SQRT, a)
 #define tp_v_exp(a, dtype) ((void)(dtype), tp_v_record_unary(TP_I_EXP, a))
+#define tp_v_exp_of_rounded tp_v_exp
 #define tp_v_tanh(a, dtype) ((void)(dtype), tp_v_record_unary(TP_I_TANH, a))
 #define tp_v_sigmoid(a, dtype) ((void)(dtype), tp_v_record_unary(TP_I_SIGMOID, a))
 

@@ -1,7 +1,6 @@
 /* The register types and arithmetic. Each instruction set's header adds, beside some tp_v_*:
  *
  *   tp_isa_select_less(a, b, then, otherwise)    a < b ? then : otherwise
- *   tp_isa_rough_div(a, b)                       good to 14 bits
  *   tp_isa_swap(a, distance)                     exchanges lanes that are this far apart
  *   tp_isa_from_float16, tp_isa_to_float16, tp_isa_widen, tp_isa_narrow
  *   tp_isa_stream_32, tp_isa_stream_16           aligned stores that bypass the caches

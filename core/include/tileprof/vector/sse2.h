@@ -34,11 +34,6 @@ TP_INLINE tp_v tp_isa_select_less(tp_v a, tp_v b, tp_v then, tp_v otherwise)
     return (tp_v)tp_bits_select((tp_v_u32)(a < b), (tp_v_u32)then, (tp_v_u32)otherwise);
 }
 
-TP_INLINE tp_v tp_isa_rough_div(tp_v a, tp_v b)
-{
-    return a / b;
-}
-
 TP_INLINE tp_v tp_isa_swap(tp_v a, int distance)
 {
     return distance == 2 ? _mm_shuffle_ps(a, a, 0x4e) : _mm_shuffle_ps(a, a, 0xb1);
