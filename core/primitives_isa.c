@@ -77,20 +77,30 @@ TP_INLINE void read_vector(const void *from, int64_t offset)
     (void)*(const volatile tp_v_unaligned *)((const char *)from + offset);
 }
 
+TP_INLINE void read_side_by_side(const char *a, const char *b, int64_t bytes)
+{
+    int64_t done = 0;
+#pragma GCC unroll 4
+    for (; done + (int64_t)sizeof(tp_v) <= bytes; done += sizeof(tp_v)) {
+        read_vector(a, done);
+        if (b)
+            read_vector(b, done);
+    }
+    if (done < bytes) {
+        (void)((const volatile char *)a)[bytes - 1];
+        if (b)
+            (void)((const volatile char *)b)[bytes - 1];
+    }
+}
+
+/* In pairs, with the addresses in registers: any other load in the loop slows the prefetcher. */
 static void read_ranges(const void *const *from, int count, int64_t bytes)
 {
-    enum { BURST_BYTES = 4 * TP_LINE_BYTES };
-    int64_t done = 0;
-    for (; done + BURST_BYTES <= bytes; done += BURST_BYTES)
-        for (int i = 0; i < count; i++) {
-            const void *burst = (const char *)from[i] + done;
-#pragma GCC unroll 16
-            for (int64_t part = 0; part < BURST_BYTES; part += sizeof(tp_v))
-                read_vector(burst, part);
-        }
-    for (; done < bytes; done += TP_LINE_BYTES)
-        for (int i = 0; i < count; i++)
-            (void)((const volatile char *)from[i])[done];
+    for (int i = 0; i < count; i += 2)
+        if (i + 1 < count && from[i + 1])
+            read_side_by_side(from[i], from[i + 1], bytes);
+        else
+            read_side_by_side(from[i], NULL, bytes);
 }
 
 static void write_range(void *to, int64_t bytes, bool streaming)
