@@ -1,6 +1,8 @@
 /* One block's loop over its tiles: CopyIn, Compute, CopyOut. */
 #include "core/driver.h"
 
+#include <string.h>
+
 #include "core/machine.h"
 #include "core/primitives.h"
 
@@ -23,6 +25,8 @@ typedef struct {
     port inputs[TP_MAX_INPUTS], outputs[TP_MAX_OUTPUTS];
     tp_tile tile;
     int64_t first_row; /* Of the tile. */
+    tp_drain drain;
+    void *draining_slot;
 } pipeline;
 
 static void open_port(pipeline *line, port *p, const tp_operand *operand, const void *global,
@@ -74,6 +78,7 @@ static void open_pipeline(pipeline *line, tp_block *block)
     tile->block = block;
     tile->of = c;
     tile->rows = 0;
+    tile->drain = NULL;
     tile->width = plan->geometry.width;
     tile->scratch = tp_local_alloc(block, plan->geometry.scratch_bytes);
     for (int i = 0; i < line->input_count; i++) {
@@ -177,13 +182,43 @@ static void compute(pipeline *line)
             tp_queue_free(block, &line->inputs[i].queue, (void *)tile->inputs[i].data);
 }
 
-static void copy_out(pipeline *line)
+/* Leaves the slot for the next tile's Compute to stream out, bar the bytes before a whole line. */
+static void start_drain(pipeline *line, void *slot)
 {
+    const port *p = &line->outputs[0];
+    char *to = global_rows(p, line->first_row);
+    int64_t bytes = line->tile.rows * p->row_bytes, head = tp_bytes_to_line(to, bytes);
+    tp_block_enter(line->block, TP_MARK_COPY_OUT);
+    tp_block_mark(line->block, TP_MARK_DRAIN, line->block->tile);
+    memcpy(to, slot, (size_t)head);
+    line->drain = (tp_drain){to + head, (char *)slot + head, bytes - head};
+    line->draining_slot = slot;
+    line->tile.drain = &line->drain;
+}
+
+static void finish_drain(pipeline *line)
+{
+    const tp_drain *rest = &line->drain;
+    tp_block_enter(line->block, TP_MARK_COPY_OUT);
+    tp_block_mark(line->block, TP_MARK_DRAINED, line->block->tile - 1);
+    tp_primitives_for(line->block->plan->isa)->copy(rest->to, rest->from, rest->bytes, true);
+    tp_queue_free(line->block, &line->outputs[0].queue, line->draining_slot);
+    line->tile.drain = NULL;
+}
+
+static void copy_out(pipeline *line, bool drains)
+{
+    if (line->tile.drain)
+        finish_drain(line);
     for (int i = 0; i < line->output_count; i++) {
         port *p = &line->outputs[i];
         if (!p->staged)
             continue;
         void *slot = tp_queue_pop(line->block, &p->queue);
+        if (i == 0 && drains) {
+            start_drain(line, slot);
+            continue;
+        }
         int64_t length = p->operand->row_length;
         if (tp_block_runs(line->block, TP_PASS_STORES))
             tp_copy_out(line->block, p->global, slot, p->dtype, p->walk, line->first_row * length,
@@ -192,11 +227,22 @@ static void copy_out(pipeline *line)
     }
 }
 
+/* Only streaming stores are slow enough to be worth hiding. An observer of instructions is given
+ * every copy whole, and works out any overlap for itself. */
+static bool can_drain(const pipeline *line)
+{
+    const tp_block *block = line->block;
+    return block->plan->streaming && block->plan->tiling.value[TP_BUFFER_NUM] > 1 &&
+           block->pass == TP_PASS_FULL && !line->outputs[0].walk && !line->inputs[0].walk &&
+           !(block->observer && block->observer->instruction);
+}
+
 static void run_tiles(pipeline *line, tp_share share)
 {
     tp_block *block = line->block;
     const int64_t tile_rows = block->plan->geometry.tile_rows, end = share.first + share.count;
     const int64_t distance = block->plan->tiling.value[TP_BUFFER_NUM] - 1;
+    const bool drains = can_drain(line);
     bool in_flight = false;
     for (line->first_row = share.first;; line->first_row += tile_rows, block->tile++) {
         line->tile.rows = tp_min(tile_rows, end - line->first_row);
@@ -212,7 +258,7 @@ static void run_tiles(pipeline *line, tp_share share)
             }
         }
         compute(line);
-        copy_out(line);
+        copy_out(line, drains && line->first_row + (distance + 1) * tile_rows < end);
         if (line->first_row + tile_rows >= end)
             return;
     }

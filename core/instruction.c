@@ -1,6 +1,5 @@
 /* Copies and tile-wide vector calls: each is reported, then carried out. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "core/primitives.h"
 #include "core/walk.h"
@@ -74,7 +73,7 @@ void tp_copy_in(tp_block *block, void *local, const void *global, tp_dtype dtype
     if (walk)
         tp_walk_gather(local, from, size, walk, first, count);
     else
-        memcpy(local, from, (size_t)(count * size));
+        tp_primitives_for(block->plan->isa)->copy(local, from, count * size, false);
 }
 
 void tp_copy_out(tp_block *block, void *global, const void *local, tp_dtype dtype,
@@ -93,10 +92,8 @@ void tp_copy_out(tp_block *block, void *global, const void *local, tp_dtype dtyp
         return;
     if (walk)
         tp_walk_scatter(to, local, size, walk, first, count);
-    else if (block->plan->streaming)
-        tp_primitives_for(block->plan->isa)->stream(to, local, count * size);
     else
-        memcpy(to, local, (size_t)(count * size));
+        tp_primitives_for(block->plan->isa)->copy(to, local, count * size, block->plan->streaming);
 }
 
 void tp_vector(tp_block *block, const tp_instruction *what)

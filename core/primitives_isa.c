@@ -56,20 +56,17 @@ static void execute(const tp_instruction *what)
     }
 }
 
-static int64_t bytes_to_line(const void *address, int64_t bytes)
+/* For tiles it beats memcpy, whose string instructions start slowly and never stream. */
+static void copy(void *to, const void *from, int64_t bytes, bool streaming)
 {
-    return tp_min(bytes, (int64_t)(-(uintptr_t)address % TP_LINE_BYTES));
-}
-
-static void stream(void *to, const void *from, int64_t bytes)
-{
-    int64_t done = bytes_to_line(to, bytes);
-    memcpy(to, from, (size_t)done);
-    for (; done + TP_LINE_BYTES <= bytes; done += TP_LINE_BYTES)
-#pragma GCC unroll 4
-        for (int64_t part = 0; part < TP_LINE_BYTES; part += sizeof(tp_v))
-            tp_isa_stream_32((char *)to + done + part, tp_v_read((const char *)from + done + part));
-    memcpy((char *)to + done, (const char *)from + done, (size_t)(bytes - done));
+    int64_t head = tp_bytes_to_line(to, bytes), count = (bytes - head) / 4, done = head + count * 4;
+    tp_v_source source = tp_v_source_at(NULL, (const char *)from + head, TP_FLOAT32);
+    tp_v_sink sink = {.data = (char *)to + head, .dtype = TP_FLOAT32, .streaming = streaming};
+    if (head > 0)
+        memcpy(to, from, (size_t)head);
+    TP_V_FOR_OUTPUT(at, sink, count, tp_v_store(sink, at, tp_v_load(source, at)););
+    if (done < bytes)
+        memcpy((char *)to + done, (const char *)from + done, (size_t)(bytes - done));
 }
 
 TP_INLINE void read_vector(const void *from, int64_t offset)
@@ -107,7 +104,7 @@ static void write_range(void *to, int64_t bytes, bool streaming)
 {
     /* Not zeros, which some memory systems store faster than data. */
     enum { FILLER = 0x3c };
-    int64_t head = bytes_to_line(to, bytes), count = (bytes - head) / 4;
+    int64_t head = tp_bytes_to_line(to, bytes), count = (bytes - head) / 4;
     tp_v_sink sink = {.data = (char *)to + head, .dtype = TP_FLOAT32, .streaming = streaming};
     const tp_v filler = tp_v_const(0.1F);
     memset(to, FILLER, (size_t)head);
@@ -116,4 +113,4 @@ static void write_range(void *to, int64_t bytes, bool streaming)
 }
 
 const tp_primitives TP_THIS_BUILD(tp_primitives) = {
-    .execute = execute, .stream = stream, .read = read_ranges, .write = write_range};
+    .execute = execute, .copy = copy, .read = read_ranges, .write = write_range};

@@ -17,6 +17,7 @@ enum {
     COMPUTE,
     COMPUTE_DIRECT,
     COPY_OUT,
+    DRAIN,
     TRACK_COUNT
 };
 
@@ -69,12 +70,13 @@ static void mark(tp_observer *self, const tp_block *block, tp_mark what, int64_t
 {
     const recorder *r = (const recorder *)self;
     core_log *log = &r->cores[block->core];
-    if (what == TP_MARK_ISSUE || what == TP_MARK_ARRIVE) {
-        track *slot = &log->tracks[FIRST_SLOT + tile % r->slot_count];
-        if (what == TP_MARK_ISSUE)
-            open_span(slot, log->last_ticks, block, tile);
+    if (what >= TP_MARK_ISSUE) {
+        track *transfer =
+            &log->tracks[what >= TP_MARK_DRAIN ? DRAIN : FIRST_SLOT + tile % r->slot_count];
+        if (what == TP_MARK_ISSUE || what == TP_MARK_DRAIN)
+            open_span(transfer, log->last_ticks, block, tile);
         else
-            close_span(r, slot, log->last_ticks);
+            close_span(r, transfer, log->last_ticks);
         return;
     }
     /* The calling thread may move to a CPU whose counter lags a little. */
@@ -88,12 +90,13 @@ static void mark(tp_observer *self, const tp_block *block, tp_mark what, int64_t
 
 static void name_lane(tp_lane *lane, int index, const tp_plan *plan)
 {
-    static const char *const names[] = {"CopyIn", "Compute", "Compute + stalls", "CopyOut"};
+    static const char *const names[] = {"CopyIn", "Compute", "Compute + stalls", "CopyOut",
+                                        "In flight, out"};
     const tp_pipe arithmetic =
         plan->of.config.op->schedule->on_cube ? TP_PIPE_CUBE : TP_PIPE_VECTOR;
-    lane->in_flight = index < COPY_IN;
-    lane->pipe = index <= COPY_IN ? TP_PIPE_MTE2 : index == COPY_OUT ? TP_PIPE_MTE3 : arithmetic;
-    if (lane->in_flight)
+    lane->in_flight = index < COPY_IN || index == DRAIN;
+    lane->pipe = index <= COPY_IN ? TP_PIPE_MTE2 : index >= COPY_OUT ? TP_PIPE_MTE3 : arithmetic;
+    if (index < COPY_IN)
         TP_TEXT_SET(lane->name, "In flight, slot %d", index - FIRST_SLOT);
     else
         TP_TEXT_SET(lane->name, "%s", names[index - COPY_IN]);

@@ -10,10 +10,7 @@ TP_INLINE tp_v row_mean(const tp_tile *tile, int64_t row, tp_dtype dtype)
 {
     tp_v_source x = tp_v_input(tile, X, row, dtype);
     tp_v_fold sum = tp_v_sum_start();
-    TP_V_FOR(at, tile->width, {
-        tp_v_advance(x, at, 0, 1);
-        tp_v_sum_add(&sum, at, tp_v_load(x, at));
-    });
+    TP_V_FOR(at, tile->width, tp_v_sum_add(&sum, at, tp_v_load(x, at)););
     return tp_v_div(tp_v_sum_finish(&sum), tp_v_const((float)tile->width));
 }
 
@@ -28,8 +25,7 @@ TP_INLINE void compute(const tp_tile *tile, tp_dtype dtype)
         tp_v_source x = tp_v_input(tile, X, row, dtype);
         tp_v_fold squares = tp_v_sum_start();
         TP_V_FOR(at, width, {
-            tp_v_advance(x, at, 1, 2);
-            tp_v centred = tp_v_sub(tp_v_load(x, at), mean);
+            tp_v centred = tp_v_sub(tp_v_take(x, at), mean);
             tp_v_sum_add(&squares, at, tp_v_mul(centred, centred));
         });
         tp_v variance = tp_v_div(tp_v_sum_finish(&squares), tp_v_const((float)width));
@@ -43,7 +39,6 @@ TP_INLINE void compute(const tp_tile *tile, tp_dtype dtype)
         tp_v_source beta = tp_v_input(tile, BETA, row, dtype);
         tp_v_sink y = tp_v_output(tile, Y, row, dtype);
         TP_V_FOR_OUTPUT(at, y, width, {
-            tp_v_advance(x, at, 2, 4);
             tp_v normal = tp_v_mul(tp_v_sub(tp_v_load(x, at), mean), scale);
             tp_v weight = tp_v_load(gamma, at), bias = tp_v_load(beta, at);
             tp_v_store(y, at, tp_v_fma(normal, weight, bias));

@@ -95,6 +95,19 @@ TEST(the_timeline_has_every_stage_of_every_tile)
     tp_timeline_free(&t);
 }
 
+TEST(streamed_output_drains_under_the_next_tile)
+{
+    rig *r = rig_open(CASE("Sigmoid", "staging=copy tile_length=128 block_dim=1 buffer_num=2",
+                           SHAPE(TP_FLOAT32, 1280)));
+    r->plan.streaming = true;
+    tp_timeline t;
+    assert_ok(tp_timeline_record(&r->workload, &r->plan, 1, &t, &err));
+    assert_int_equal(spans_named(&t, "In flight, out"), 8); /* The last two have no later fetch. */
+    assert_int_equal(spans_named(&t, "CopyOut"), 10);
+    tp_timeline_free(&t);
+    rig_close(r);
+}
+
 TEST(a_long_run_keeps_its_totals_in_few_spans)
 {
     tp_timeline t =
@@ -157,6 +170,7 @@ int main(void)
         cmocka_unit_test(the_interval_holds_the_true_median_19_times_in_20),
         cmocka_unit_test(timing_that_cannot_converge_stops_and_says_so),
         cmocka_unit_test(the_timeline_has_every_stage_of_every_tile),
+        cmocka_unit_test(streamed_output_drains_under_the_next_tile),
         cmocka_unit_test(a_long_run_keeps_its_totals_in_few_spans),
         cmocka_unit_test(a_measured_run_knows_the_pipes_that_it_uses),
         cmocka_unit_test(the_first_rule_that_holds_is_the_verdict),

@@ -41,21 +41,21 @@ static transcript record(tp_case c)
     return t;
 }
 
-#define SOFTMAX_ROW                                                                                \
-    "Load:100h ReduceMax:100 "                                                                     \
-    "Load:100h Subs:100 Exp:100 Store:100 ReduceSum:100 "                                          \
-    "Divs:1 Load:100 Muls:100 Store:100h "
+#define FIND_MAX "Load:100h ReduceMax:100 "
+#define EXPONENTIATE "Load:100h Subs:100 Exp:100 Store:100 ReduceSum:100 Divs:1 "
+#define SCALE "Load:100 Muls:100 Store:100h "
 
 TEST(softmax_gives_its_instruction_stream)
 {
     transcript t = record(CASE("SoftmaxV2", "staging=copy tile_length=200 block_dim=1 buffer_num=2",
                                SHAPE(TP_FLOAT16, 3, 100)));
-    assert_string_equal(t.text, "Alloc CopyIn:200h EnQue "
-                                "DeQue Alloc " SOFTMAX_ROW SOFTMAX_ROW "EnQue Free "
-                                "DeQue CopyOut:200h Free "
-                                "Alloc CopyIn:100h EnQue "
-                                "DeQue Alloc " SOFTMAX_ROW "EnQue Free "
-                                "DeQue CopyOut:100h Free ");
+    assert_string_equal(
+        t.text, "Alloc CopyIn:200h EnQue "
+                "DeQue Alloc " FIND_MAX EXPONENTIATE FIND_MAX SCALE EXPONENTIATE SCALE "EnQue Free "
+                "DeQue CopyOut:200h Free "
+                "Alloc CopyIn:100h EnQue "
+                "DeQue Alloc " FIND_MAX EXPONENTIATE SCALE "EnQue Free "
+                "DeQue CopyOut:100h Free ");
 }
 
 TEST(direct_staging_has_no_queues_or_copies)

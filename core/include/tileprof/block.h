@@ -69,6 +69,8 @@ typedef enum {
     TP_MARK_COPY_OUT,
     TP_MARK_ISSUE, /* These two bracket a look-ahead transfer, and leave the stage as it is. */
     TP_MARK_ARRIVE,
+    TP_MARK_DRAIN, /* And these, a CopyOut that goes on under the next tile's Compute. */
+    TP_MARK_DRAINED,
 } tp_mark;
 
 /* Called on the thread that runs the block. Either function may be NULL. */

@@ -19,12 +19,20 @@ typedef struct {
     bool streaming;
 } tp_tile_output;
 
+/* What is left of an earlier tile's CopyOut, which Compute's loops stream out as they go. */
+typedef struct {
+    char *to; /* On a cache line. */
+    const char *from;
+    int64_t bytes;
+} tp_drain;
+
 /* What Compute sees, the same whether it lies in local or in global memory. */
 struct tp_tile {
     const tp_block *block;
     const tp_case *of;
     int64_t rows, width;
     void *scratch;
+    tp_drain *drain; /* NULL when there is none. */
     tp_tile_input inputs[TP_MAX_INPUTS];
     tp_tile_output outputs[TP_MAX_OUTPUTS];
 };

@@ -9,8 +9,7 @@
  *   tp_v_abs, tp_v_sqrt (a)
  *   tp_v_exp, tp_v_tanh, tp_v_sigmoid (a, dtype)     as exact as a result of that type needs
  *   tp_v_exp_of_rounded(a, dtype)                    faster, but as if `a` were rounded once more
- *   tp_v_load(source, at), tp_v_store(sink, at, a), tp_v_store_one(sink, a)
- *   tp_v_advance(source, at, from, to)               see tp_v_take
+ *   tp_v_load, tp_v_take (source, at), tp_v_store(sink, at, a), tp_v_store_one(sink, a)
  *   tp_v_sum_start(), tp_v_sum_add(&fold, at, a), tp_v_sum_finish(&fold)    fold is a tp_v_fold;
  *   tp_v_max_start(), tp_v_max_add(&fold, at, a), tp_v_max_finish(&fold)    max skips NaN
  */
@@ -33,7 +32,7 @@ typedef struct {
 typedef struct {
     const void *data, *ahead;
     tp_dtype dtype;
-    int64_t length;
+    tp_drain *drain;
     const tp_block *block;
 } tp_v_source;
 
@@ -52,7 +51,7 @@ TP_INLINE tp_v_source tp_v_input(const tp_tile *tile, int index, int64_t row, tp
     return (tp_v_source){.data = tp_address(in->data, offset),
                          .ahead = in->ahead ? tp_address(in->ahead, offset) : NULL,
                          .dtype = dtype,
-                         .length = in->step,
+                         .drain = index == 0 ? tile->drain : NULL,
                          .block = tile->block};
 }
 
@@ -96,11 +95,11 @@ TP_INLINE tp_v_sink tp_v_sink_at(const tp_block *block, void *data, tp_dtype dty
 #include "tileprof/vector/functions.h"
 #endif
 
-/* Loads, and advances the look-ahead transfer by as much. A Compute that makes several passes over
- * a row spreads the transfer instead: tp_v_advance moves quarters `from` up to `to` of the row. */
+/* Loads, and advances the transfers in flight by as much. A Compute that passes over a row several
+ * times does so in one pass only: the one with the most arithmetic and no output. */
 TP_INLINE tp_v tp_v_take(tp_v_source source, tp_at at)
 {
-    tp_v_advance(source, at, 0, 4);
+    tp_v_advance(source, at);
     return tp_v_load(source, at);
 }
 

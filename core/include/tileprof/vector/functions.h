@@ -51,12 +51,12 @@ TP_INLINE tp_v tp_v_horner(tp_v x, const float *highest_first, int count)
 TP_INLINE tp_v tp_v_exp2(tp_v t, tp_dtype dtype)
 {
     tp_v exponent, f = tp_isa_split(t, &exponent);
-    return tp_isa_scale(dtype == TP_FLOAT32
-                            ? TP_V_POLYNOMIAL(f, 0.00186713075F, 0.00901702885F, 0.0557999127F,
-                                              0.240164444F, 0.693151295F, 1)
-                            : TP_V_POLYNOMIAL(f, 0.0134266904F, 0.0522424653F, 0.241280213F,
-                                              0.693044841F, 1),
-                        exponent);
+    return tp_isa_scale(
+        dtype == TP_FLOAT32
+            ? TP_V_POLYNOMIAL(f, 0.00186713075F, 0.00901702885F, 0.0557999127F, 0.240164444F,
+                              0.693151295F, 1)
+            : TP_V_POLYNOMIAL(f, 0.0134266904F, 0.0522424653F, 0.241280213F, 0.693044841F, 1),
+        exponent);
 }
 
 TP_INLINE tp_v tp_v_exp_of_rounded(tp_v x, tp_dtype dtype)
@@ -109,8 +109,8 @@ TP_INLINE tp_v tp_v_tanh(tp_v x, tp_dtype dtype)
     tp_v a = tp_v_min(tp_v_const(10), tp_v_abs(x));
     tp_v rounded = tp_v_fma(a, tp_v_const(2 * TP_V_LOG2_E), tp_v_const(TP_V_ROUNDER));
     tp_v r = tp_v_fma(rounded - TP_V_ROUNDER, tp_v_const(-0.346573590F), a);
-    tp_v slope = TP_V_POLYNOMIAL(r, 0.0888480618F, 0.267730564F, 0.66667521F, 1.33332348F,
-                                 1.99999988F, 2);
+    tp_v slope =
+        TP_V_POLYNOMIAL(r, 0.0888480618F, 0.267730564F, 0.66667521F, 1.33332348F, 1.99999988F, 2);
     tp_v scale = tp_v_power_of_two(rounded);
     tp_v h = tp_v_fma(scale * r, slope, scale - 1);
     return (tp_v)((tp_v_u32)(h / (h + 2)) | ((tp_v_u32)x & TP_V_SIGN));

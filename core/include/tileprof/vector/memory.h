@@ -95,17 +95,23 @@ TP_INLINE void tp_v_store_one(tp_v_sink sink, tp_v a)
     tp_v_store(sink, (tp_at){.lanes = 1}, a);
 }
 
-/* The first way of a group asks for the whole group's lines, so that there is one branch. */
-TP_INLINE void tp_v_advance(tp_v_source source, tp_at at, int from, int to)
+/* The first way of a group moves the whole group's lines, so that there is one branch. */
+TP_INLINE void tp_v_advance(tp_v_source source, tp_at at)
 {
-    if (at.way != 0 || !source.ahead)
+    if (at.way != 0 || __builtin_expect(!source.ahead, 1))
         return;
-    int64_t size = tp_dtype_size(source.dtype);
-    int64_t offset =
-        (int64_t)((uint64_t)((source.length * from + at.index * (to - from)) * size) / 4);
+    const int64_t size = tp_dtype_size(source.dtype);
+    const int64_t bytes = tp_round_up(TP_V_GROUP * size, TP_LINE_BYTES);
 #pragma GCC unroll 4
-    for (int64_t line = 0; line < TP_V_GROUP * size * (to - from) / 4; line += TP_LINE_BYTES)
-        __builtin_prefetch(tp_address(source.ahead, offset + line), 0, 2);
+    for (int64_t line = 0; line < bytes; line += TP_LINE_BYTES)
+        __builtin_prefetch(tp_address(source.ahead, at.index * size + line), 0, 2);
+    if (!source.drain || source.drain->bytes < bytes)
+        return;
+    const tp_drain now = *source.drain;
+    *source.drain = (tp_drain){now.to + bytes, now.from + bytes, now.bytes - bytes};
+#pragma GCC unroll 4
+    for (int64_t part = 0; part < bytes; part += sizeof(tp_v))
+        tp_isa_stream_32(now.to + part, tp_v_read(now.from + part));
 }
 
 /* The part of a loop that covers whole cache lines of its sink. */

@@ -83,7 +83,7 @@ static inline void tp_v_store(tp_v_sink sink, tp_at at, tp_v a)
 }
 
 #define tp_v_store_one(sink, a) tp_v_store(sink, (tp_at){.lanes = 1}, a)
-#define tp_v_advance(source, at, from, to) ((void)(source), (void)(at))
+#define tp_v_advance(source, at) ((void)(source), (void)(at))
 
 static inline void tp_v_record_fold(tp_opcode opcode, tp_v_fold *fold, tp_at at, tp_v a)
 {
