@@ -27,7 +27,7 @@ static int64_t elements_of(const tp_plan *plan)
 static int64_t choose_tile_length(const tp_plan *plan)
 {
     const tp_geometry *geometry = &plan->geometry;
-    int64_t size = tp_dtype_size(plan->of.inputs[0].dtype);
+    int64_t size = tp_max(1, tp_dtype_size(plan->of.inputs[0].dtype));
     bool staged = false;
     for (int i = 0; i < plan->of.input_count; i++) {
         if (tp_walk_is_transposed(&geometry->inputs[i].walk)) /* Rows enough to use whole lines. */
@@ -35,7 +35,8 @@ static int64_t choose_tile_length(const tp_plan *plan)
         staged |= !geometry->inputs[i].resident && tp_driver_stages(plan, &geometry->inputs[i]);
     }
     /* Slots and tiles in flight should stay in L1; otherwise long tiles only save loop overhead. */
-    return (staged || plan->tiling.value[TP_BUFFER_NUM] > 1 ? 4096 : 65536) / size;
+    bool bounded = staged || plan->tiling.value[TP_BUFFER_NUM] > 1;
+    return (bounded ? 8192 : 65536) / size;
 }
 
 static void choose(tp_plan *plan)
@@ -49,11 +50,10 @@ static void choose(tp_plan *plan)
             tp_max(1, tp_min(plan->threads, tp_min(worthwhile, plan->geometry.rows)));
     }
     if (value[TP_BUFFER_NUM] == TP_AUTO) {
-        /* The hardware's prefetcher keeps up with one steady pass, but not with several a row. */
+        /* The hardware's prefetcher keeps up with the caches, and with one steady pass over DRAM.
+         */
         bool steady = plan->geometry.width == 1 && value[TP_STAGING] == TP_STAGING_DIRECT;
-        bool beyond_l2 = plan->input_bytes[0] + plan->output_bytes[0] >
-                         tp_machine_cache_or_typical(2) * value[TP_BLOCK_DIM];
-        value[TP_BUFFER_NUM] = beyond_l2 && !steady ? 2 : 1;
+        value[TP_BUFFER_NUM] = plan->streaming && !steady ? 2 : 1;
     }
     if (value[TP_TILE_LENGTH] == TP_AUTO) {
         int64_t width = tp_max(1, plan->geometry.width);

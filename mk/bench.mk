@@ -2,7 +2,8 @@
 # `make accuracy` tries Tanh and Sigmoid on every input. docs/benchmarks.md has the methods.
 
 PEERS ?= $(BUILD)/peers
-PEER_PACKAGES := python=3.12 pytorch-cpu onnxruntime onnx numpy threadpoolctl
+# OpenBLAS, because MKL runs at half speed on AMD processors and would flatter MatMul there.
+PEER_PACKAGES := python=3.12 'pytorch=*=cpu_*' 'libblas=*=*openblas' onnxruntime onnx numpy threadpoolctl
 
 .PHONY: bench accuracy
 

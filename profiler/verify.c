@@ -52,8 +52,10 @@ static bool same_special(tp_dtype dtype, double actual, double expected, double 
 {
     if (isnan(expected) || isnan(actual))
         return isnan(expected) && isnan(actual);
-    /* Within its slack, the exact value may round to an infinity. */
-    return tp_dtype_round(dtype, expected + copysign(slack, expected)) == actual;
+    /* A value at the very top of the range may round to an infinity; overflow on the way may not.
+     */
+    double nudge = fmin(slack, fabs(expected) * 0x1p-10);
+    return tp_dtype_round(dtype, expected + copysign(nudge, expected)) == actual;
 }
 
 static void judge_element(tp_expectation *self, int output, int64_t index, double expected,

@@ -134,6 +134,22 @@ static void unpack(const tp_matrix *to, const float *from, int64_t from_stride, 
         unpack_typed(*to, from, from_stride, streaming, TP_BFLOAT16);
 }
 
+TP_INLINE void accumulate(tp_v sums[STRIP_ROWS][PANEL_VECTORS], const float *a, int64_t a_stride,
+                          const float *b, int rows, int vectors)
+{
+    tp_v row_of_b[PANEL_VECTORS];
+#pragma GCC unroll 4
+    for (int j = 0; j < vectors; j++)
+        row_of_b[j] = load(b, whole(j * TP_V_LANES));
+#pragma GCC unroll 6
+    for (int i = 0; i < rows; i++) {
+        tp_v factor = tp_v_const(a[i * a_stride]);
+#pragma GCC unroll 4
+        for (int j = 0; j < vectors; j++)
+            sums[i][j] = tp_v_fma(factor, row_of_b[j], sums[i][j]);
+    }
+}
+
 /* The register tile at (top, left); `rows` and `vectors` are constants wherever it is inlined. */
 TP_INLINE void microkernel(const tp_gemm_step *step, int64_t top, int64_t left, int rows,
                            int vectors)
@@ -150,20 +166,20 @@ TP_INLINE void microkernel(const tp_gemm_step *step, int64_t top, int64_t left, 
             if (j * sizeof(tp_v) % TP_LINE_BYTES == 0)
                 __builtin_prefetch(c + i * c_stride + j * TP_V_LANES, 1, 3);
         }
-#pragma GCC unroll 2
-    for (int64_t k = 0; k < depth; k++, b += PANEL_COLUMNS) {
-        tp_v row_of_b[PANEL_VECTORS];
-#pragma GCC unroll 4
-        for (int j = 0; j < vectors; j++)
-            row_of_b[j] = load(b, whole(j * TP_V_LANES));
+    /* A line of each row of a at a time. The first panel fetches the next strip's. */
+    const int64_t per_line = TP_LINE_BYTES / sizeof(float);
+    const float *end = a + depth;
+    while (left == 0 && end - a >= per_line) {
 #pragma GCC unroll 6
-        for (int i = 0; i < rows; i++) {
-            tp_v factor = tp_v_const(a[i * a_stride + k]);
-#pragma GCC unroll 4
-            for (int j = 0; j < vectors; j++)
-                sums[i][j] = tp_v_fma(factor, row_of_b[j], sums[i][j]);
-        }
+        for (int i = 0; i < rows; i++)
+            __builtin_prefetch(tp_address(a, (rows + i) * a_stride * 4), 0, 2);
+#pragma GCC unroll 2
+        for (int64_t k = 0; k < per_line; k++, a++, b += PANEL_COLUMNS)
+            accumulate(sums, a, a_stride, b, rows, vectors);
     }
+#pragma GCC unroll 2
+    for (; a < end; a++, b += PANEL_COLUMNS)
+        accumulate(sums, a, a_stride, b, rows, vectors);
     const int64_t columns = step->n - left, addend_stride = step->addend_stride;
     const float *addend = step->addend ? step->addend + top * addend_stride + left : NULL;
 #pragma GCC unroll 6

@@ -56,7 +56,7 @@ tp_gemm_layout tp_gemm_layout_of(const tp_plan *plan)
 /* The length that cuts `total` into `parts` nearly equal pieces of whole granules. */
 static int64_t even_tile(int64_t total, int64_t parts, int64_t granule)
 {
-    return tp_max(granule, tp_round_up(tp_ceil_div(total, tp_max(1, parts)), granule));
+    return tp_max(1, tp_min(total, tp_round_up(tp_ceil_div(total, tp_max(1, parts)), granule)));
 }
 
 static void fill(int64_t *value, int64_t choice)
@@ -75,7 +75,11 @@ static void choose(tp_plan *plan)
     int64_t cores = work < plan->threads ? tp_max(1, (int64_t)work) : plan->threads;
     fill(&value[TP_STAGING], TP_STAGING_DIRECT);
     fill(&value[TP_BUFFER_NUM], 1);
-    fill(&value[TP_TILE_K], even_tile(gemm->k, tp_ceil_div(gemm->k, 512), FLOATS_PER_LINE));
+    /* A strip of a takes half of L1; but deep tiles are narrow, and each packs a afresh. */
+    int64_t deepest =
+        tp_machine_cache_or_typical(1) / 2 / (int64_t)sizeof(float) / kernel->strip_rows;
+    deepest = tp_min(deepest, copies_a(plan) ? 256 : 1024);
+    fill(&value[TP_TILE_K], even_tile(gemm->k, tp_ceil_div(gemm->k, deepest), FLOATS_PER_LINE));
 
     /* The packed b takes half of L2. Cores split the columns first, so that none packs another's.
      */

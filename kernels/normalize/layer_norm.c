@@ -75,6 +75,7 @@ static void complete(tp_case *c)
         params->ints[0] = norm->given ? norm->ints[0] : -1;
     if (!norm->given)
         norm->ints[0] = params->ints[0];
+    norm->given = params->given = true;
     int axis = 0;
     (void)axis_of(c, BEGIN_PARAMS_AXIS, &axis, NULL); /* infer refuses a bad one. */
     while (c->input_count <= BETA)

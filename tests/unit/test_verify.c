@@ -158,6 +158,14 @@ TEST(a_nan_that_is_due_passes_and_a_missing_one_fails)
     assert_caught(r, "y[1] is 0, but should be nan");
 }
 
+TEST(overflow_on_the_way_to_a_small_result_fails)
+{
+    rig *r = rig_open(CASE("MatMul", "", SHAPE(TP_FLOAT32, 1, 2), SHAPE(TP_FLOAT32, 2, 1)));
+    FILL(r, 0, 3e38, -3e38);
+    FILL(r, 1, 3e38);
+    assert_caught(r, "but should be 0");
+}
+
 TEST(tensors_larger_than_memory_are_refused)
 {
     tp_case c = CASE("Add", "", SHAPE(TP_FLOAT32, 1 << 24, 1 << 24));
@@ -177,6 +185,7 @@ int main(void)
         cmocka_unit_test(a_sample_takes_in_the_edges),
         cmocka_unit_test(a_sample_says_that_it_is_one),
         cmocka_unit_test(a_nan_that_is_due_passes_and_a_missing_one_fails),
+        cmocka_unit_test(overflow_on_the_way_to_a_small_result_fails),
         cmocka_unit_test(tensors_larger_than_memory_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

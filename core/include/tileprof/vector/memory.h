@@ -104,7 +104,7 @@ TP_INLINE void tp_v_advance(tp_v_source source, tp_at at)
     const int64_t bytes = tp_round_up(TP_V_GROUP * size, TP_LINE_BYTES);
 #pragma GCC unroll 4
     for (int64_t line = 0; line < bytes; line += TP_LINE_BYTES)
-        __builtin_prefetch(tp_address(source.ahead, at.index * size + line), 0, 2);
+        __builtin_prefetch(tp_address(source.ahead, at.index * size + line), 0, 3);
     if (!source.drain || source.drain->bytes < bytes)
         return;
     const tp_drain now = *source.drain;
