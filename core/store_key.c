@@ -86,6 +86,25 @@ static void add_tensors(tp_store_key *key, const tp_tensor *tensors, int count)
     }
 }
 
+/* Optional outputs are by-products, and a caller who leaves them off still wants the tuning. */
+static int keyed_outputs(const tp_case *c)
+{
+    int count = c->output_count;
+    while (count > 0 && c->config.op->outputs[count - 1].optional)
+        count--;
+    return count;
+}
+
+static void add_whole_attr(tp_store_key *key, const tp_case *c, int index)
+{
+    const tp_attr_spec *spec = &c->config.op->attrs[index];
+    tp_attr attr = c->config.attrs[index];
+    int count = spec->type == TP_ATTR_INT ? 1 : attr.count;
+    for (int i = 0; spec->names_axes && i < count; i++)
+        attr.ints[i] += attr.ints[i] < 0 ? c->inputs[0].rank : 0;
+    add_ints(key, attr.ints, count, ',');
+}
+
 /* Attributes go by name, because tools reorder the members of a JSON object. */
 static void order_by_name(const char *const *names, int count, int *order)
 {
@@ -111,7 +130,7 @@ void tp_store_key_of_plan(tp_store_key *key, const tp_plan *plan)
     clear(key);
     add_text(key, op->name);
     add_tensors(key, c->inputs, c->input_count);
-    add_tensors(key, c->outputs, c->output_count);
+    add_tensors(key, c->outputs, keyed_outputs(c));
     add_name(key, tp_isa_name(plan->isa));
     add_ints(key, &(int64_t){plan->threads}, 1, 0);
 
@@ -129,7 +148,7 @@ void tp_store_key_of_plan(tp_store_key *key, const tp_plan *plan)
         else if (type == TP_ATTR_BOOL)
             add_text(key, attr->ints[0] ? "true" : "false");
         else
-            add_ints(key, attr->ints, type == TP_ATTR_INT ? 1 : attr->count, ',');
+            add_whole_attr(key, c, order[i]);
     }
 }
 
@@ -267,25 +286,27 @@ static cJSON *float_json(float value)
     return cJSON_CreateRaw(label.text);
 }
 
-static cJSON *attr_json(tp_attr_type type, const tp_attr *attr)
+static cJSON *attr_json(const tp_case *c, int index)
 {
+    const tp_attr_type type = c->config.op->attrs[index].type;
+    const tp_attr *attr = &c->config.attrs[index];
     if (type == TP_ATTR_FLOAT)
         return float_json((float)attr->real);
     if (type == TP_ATTR_BOOL)
         return cJSON_CreateBool(attr->ints[0] != 0);
     tp_store_key words;
     clear(&words);
-    add_ints(&words, attr->ints, type == TP_ATTR_INT ? 1 : attr->count, ',');
+    add_whole_attr(&words, c, index);
     return cJSON_CreateString(words.text);
 }
 
-static cJSON *attrs_json(const tp_config *config)
+static cJSON *attrs_json(const tp_case *c)
 {
     cJSON *json = cJSON_CreateObject();
     bool whole = true;
-    const tp_attr_spec *specs = config->op->attrs;
+    const tp_attr_spec *specs = c->config.op->attrs;
     for (int i = 0; specs[i].name; i++)
-        whole &= attach(json, specs[i].name, attr_json(specs[i].type, &config->attrs[i]));
+        whole &= attach(json, specs[i].name, attr_json(c, i));
     return whole_or_nothing(json, whole);
 }
 
@@ -295,8 +316,8 @@ cJSON *tp_store_key_json(const tp_plan *plan)
     cJSON *json = cJSON_CreateObject();
     bool whole = attach(json, "op", cJSON_CreateString(c->config.op->name)) &&
                  attach(json, "inputs", tensors_json(c->inputs, c->input_count)) &&
-                 attach(json, "outputs", tensors_json(c->outputs, c->output_count)) &&
-                 attach(json, "attrs", attrs_json(&c->config)) &&
+                 attach(json, "outputs", tensors_json(c->outputs, keyed_outputs(c))) &&
+                 attach(json, "attrs", attrs_json(c)) &&
                  attach(json, "kernel", cJSON_CreateString(builtin_kernel)) &&
                  attach(json, "target", cJSON_CreateString(cpu_target)) &&
                  attach(json, "threads", cJSON_CreateNumber(plan->threads)) &&

@@ -161,6 +161,7 @@ TP_OPERATOR(softmax_v2, compute) = {
     .attrs = {[AXES] = {.name = "axes",
                         .alias = "axis",
                         .type = TP_ATTR_INTS,
+                        .names_axes = true,
                         .initial = {.count = 1, .ints = {-1}},
                         .summary = "the axes that are summed over together"},
               [HALF_TO_FLOAT] = {.name = "half_to_float",

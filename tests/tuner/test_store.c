@@ -20,6 +20,7 @@ static const tp_schedule schedule = {.params = 1U << TP_TILE_LENGTH | 1U << TP_S
 static const tp_op sample_op = {
     .name = "Sample",
     .schedule = &schedule,
+    .outputs = {{.name = "y"}, {.name = "spare", .optional = true}},
     .attrs = {{.name = "keep", .type = TP_ATTR_BOOL, .initial = {.count = 1}},
               {.name = "epsilon", .type = TP_ATTR_FLOAT, .initial = {.real = 1e-5}},
               {.name = "axes", .type = TP_ATTR_INTS, .initial = {.count = 2, .ints = {0, -1}}}},

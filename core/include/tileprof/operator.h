@@ -28,6 +28,7 @@ typedef struct {
     const char *name; /* NULL ends the list. */
     const char *alias;
     tp_attr_type type;
+    bool names_axes; /* Of the first input, so -1 and rank - 1 are one case. */
     tp_attr initial;
     const char *summary;
 } tp_attr_spec;
