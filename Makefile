@@ -33,15 +33,16 @@ PROGRAM_LIBS = $(shell $(PKG_CONFIG) --libs $(PROGRAM_PACKAGES)) -pthread -lm
 
 # Operator files are built for each instruction set and for recording; *_isa.c for each set.
 OPERATOR_SOURCES := $(wildcard $(patsubst %,kernels/%/*.c,shape numeric reduce select normalize))
-ISA_SOURCES      := $(wildcard core/*_isa.c kernels/matrix/*_isa.c)
+ISA_SOURCES      := $(wildcard core/*_isa.c kernels/matrix/*_isa.c profiler/*_isa.c)
 LIBRARY_SOURCES  := $(filter-out $(ISA_SOURCES),$(wildcard core/*.c kernels/*.c kernels/matrix/*.c))
-TOOL_SOURCES     := $(filter-out tui/main.c,$(wildcard kernels/forms/*.c profiler/*.c tuner/*.c \
-                      reports/*.c tui/*.c tui/*/*.c))
+TOOL_SOURCES     := $(filter-out tui/main.c $(ISA_SOURCES),$(wildcard kernels/forms/*.c \
+                      $(foreach layer,profiler tuner reports tui,$(layer)/*.c $(layer)/*/*.c)))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%$(2).o,$(1))
+isa_objects = $(foreach isa,$(ISAS),$(call objects,$(1),.$(isa)))
 LIBRARY_OBJECTS := $(call objects,$(LIBRARY_SOURCES)) $(call objects,$(OPERATOR_SOURCES),.record) \
-    $(foreach isa,$(ISAS),$(call objects,$(OPERATOR_SOURCES) $(ISA_SOURCES),.$(isa)))
-TOOL_OBJECTS := $(call objects,$(TOOL_SOURCES))
+    $(call isa_objects,$(OPERATOR_SOURCES) $(filter-out profiler/%,$(ISA_SOURCES)))
+TOOL_OBJECTS := $(call objects,$(TOOL_SOURCES)) $(call isa_objects,$(filter profiler/%,$(ISA_SOURCES)))
 ARCHIVES     := $(BUILD)/libtools.a $(BUILD)/libtileprof.a
 
 .PHONY: all clean

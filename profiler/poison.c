@@ -67,7 +67,7 @@ int64_t tp_poison_next_suspect(const tp_tensor *output, int64_t from)
     const int64_t count = tp_tensor_elements(output);
     if (!patterns[dtype].signs)
         return count;
-    const int64_t size = tp_dtype_size(dtype), chunk_elements = CHUNK_WORDS * 4 / size;
+    const int64_t size = dtype == TP_FLOAT32 ? 4 : 2, chunk_elements = CHUNK_WORDS * 4 / size;
     for (int64_t i = from; i < count; i++) {
         for (; i % chunk_elements == 0 && i + chunk_elements < count; i += chunk_elements) {
             uint32_t words[CHUNK_WORDS], any = 0;

@@ -1,8 +1,5 @@
 #include "profiler/run.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 #include "core/case.h"
 #include "core/machine.h"
 #include "core/text.h"
@@ -24,46 +21,6 @@ static const char *const origin_names[] = {
     [TP_ORIGIN_HEURISTIC] = "heuristic", [TP_ORIGIN_STORED] = "stored", [TP_ORIGIN_SET] = "set"};
 
 static const char no_roofs[] = "the machine's roofs are not measured";
-
-tp_figure tp_figure_of(double value)
-{
-    return isfinite(value) ? (tp_figure){.known = true, .value = value}
-                           : tp_figure_unknown("not a finite number");
-}
-
-tp_figure tp_figure_unknown(const char *why)
-{
-    tp_figure figure = {0};
-    TP_TEXT_SET(figure.why_unknown, "%s", why);
-    return figure;
-}
-
-static void add_setting(tp_settings *settings, const char *name, const char *text, bool defaulted)
-{
-    tp_setting *item = &settings->items[settings->count++];
-    TP_TEXT_SET(item->name, "%s", name);
-    TP_TEXT_SET(item->text, "%s", text);
-    item->defaulted = defaulted;
-}
-
-tp_settings tp_settings_of_tiling(const tp_tiling *tiling)
-{
-    tp_settings settings = {0};
-    for (tp_param p = 0; p < TP_PARAM_COUNT; p++)
-        if (tiling->value[p] != TP_AUTO)
-            add_setting(&settings, tp_param_name(p), tp_param_label(p, tiling->value[p]).text,
-                        false);
-    return settings;
-}
-
-tp_label tp_settings_label(const tp_settings *settings)
-{
-    tp_label label = {""};
-    for (int i = 0; i < settings->count; i++)
-        tp_text_append(label.text, sizeof label.text, "%s%s=%s", i ? "," : "",
-                       settings->items[i].name, settings->items[i].text);
-    return label;
-}
 
 static void copy_without_data(tp_tensor *to, const tp_tensor *from, int count)
 {
@@ -106,9 +63,9 @@ void tp_run_init(tp_run *run, const tp_plan *plan)
     copy_without_data(run->inputs, c->inputs, c->input_count);
     copy_without_data(run->outputs, c->outputs, c->output_count);
     for (int i = 0; i < tp_attr_count(op); i++)
-        add_setting(&run->attrs, op->attrs[i].name,
-                    tp_attr_label(op->attrs[i].type, &c->config.attrs[i]).text,
-                    !c->config.attrs[i].given);
+        tp_settings_add(&run->attrs, op->attrs[i].name,
+                        tp_attr_label(op->attrs[i].type, &c->config.attrs[i]).text,
+                        !c->config.attrs[i].given);
     for (int pipe = 0; pipe < TP_PIPE_COUNT; pipe++)
         run->pipes[pipe] = unprofiled;
 }
@@ -116,54 +73,10 @@ void tp_run_init(tp_run *run, const tp_plan *plan)
 void tp_run_free(tp_run *run)
 {
     tp_timeline_free(&run->timeline);
-    free(run->tuning.trials);
-    run->tuning.trials = NULL;
-    run->tuning.trial_count = 0;
+    tp_tuning_free(&run->tuning);
 }
 
 tp_label tp_run_label(const tp_run *run)
 {
     return tp_signature_label(run->op, run->inputs, run->input_count);
-}
-
-void tp_host_describe(tp_host *host)
-{
-    const tp_machine *machine = tp_machine_get();
-    *host = (tp_host){
-        .cpu_count = tp_figure_of(machine->cpu_count),
-        .default_threads = tp_figure_of(machine->default_threads),
-        .dram_read_gbs = tp_figure_unknown(no_roofs),
-        .fp32_gflops = tp_figure_unknown(no_roofs),
-    };
-    TP_TEXT_SET(host->model, "%s", machine->model);
-    TP_TEXT_SET(host->isa, "%s", tp_isa_name(machine->best_isa));
-    for (int level = 0; level < TP_CACHE_LEVELS; level++)
-        host->cache_bytes[level] = machine->cache_bytes[level] > 0
-                                       ? tp_figure_of((double)machine->cache_bytes[level])
-                                       : tp_figure_unknown("the machine does not report it");
-}
-
-tp_status tp_profile_add(tp_profile *profile, tp_run *run, tp_error *err)
-{
-    if (profile->run_count == profile->run_capacity) {
-        int64_t capacity = tp_max(1, 2 * profile->run_capacity);
-        tp_run *grown = reallocarray(profile->runs, (size_t)capacity, sizeof *grown);
-        if (!grown) {
-            tp_run_free(run);
-            return tp_fail(err, TP_ERR_MEMORY,
-                           "out of memory for results: run fewer cases at once");
-        }
-        profile->runs = grown;
-        profile->run_capacity = capacity;
-    }
-    profile->runs[profile->run_count++] = *run;
-    return TP_OK;
-}
-
-void tp_profile_free(tp_profile *profile)
-{
-    for (int64_t i = 0; i < profile->run_count; i++)
-        tp_run_free(&profile->runs[i]);
-    free(profile->runs);
-    *profile = (tp_profile){0};
 }

@@ -4,6 +4,7 @@
 #define PROFILER_RUN_H
 
 #include "profiler/timeline.h"
+#include "profiler/tuning.h"
 #include "tileprof/plan.h"
 
 typedef enum { TP_MEASURED, TP_MODELLED, TP_IMPORTED, TP_SOURCE_COUNT } tp_source;
@@ -25,35 +26,6 @@ typedef enum {
     TP_PIPES_METHOD_COUNT
 } tp_pipe_method;
 
-/* Zeroed memory is an unknown figure, never a 0. */
-typedef struct {
-    bool known;
-    double value;
-    char why_unknown[96];
-} tp_figure;
-
-tp_figure tp_figure_of(double value);
-tp_figure tp_figure_unknown(const char *why);
-
-/* Named values as text: attributes, or tiling parameters. */
-enum { TP_MAX_SETTINGS = 12 };
-
-typedef struct {
-    char name[32];
-    char text[96];
-    bool defaulted; /* Attributes only: the user did not give it. */
-} tp_setting;
-
-typedef struct {
-    int count;
-    tp_setting items[TP_MAX_SETTINGS];
-} tp_settings;
-
-tp_settings tp_settings_of_tiling(const tp_tiling *tiling);
-
-/* "tile_length=4096,block_dim=2", as --set takes it. */
-tp_label tp_settings_label(const tp_settings *settings);
-
 typedef enum { TP_UNCHECKED, TP_PASSED, TP_FAILED } tp_outcome;
 
 typedef struct {
@@ -65,27 +37,6 @@ typedef struct {
     tp_figure max_tolerance_used; /* The largest error over its element's tolerance; 1 passes. */
     char detail[256];             /* The first fault, or why nothing was checked. */
 } tp_check;
-
-typedef struct {
-    int64_t samples;                   /* 0 when it was not timed; then nothing else holds. */
-    int64_t batch;                     /* Runs timed together in each sample. */
-    double median_us, low_us, high_us; /* Of one run; low and high are the median's 95% interval. */
-    double total_us;                   /* The sum of the samples, each being the time of one run. */
-    bool converged;                    /* The interval got tight before the time was up. */
-} tp_duration;
-
-typedef struct {
-    tp_settings config;
-    char status[16]; /* "ok", "wrong" (failed its check) or "rejected" (could not be planned). */
-    tp_figure duration_us;
-} tp_trial;
-
-typedef struct {
-    tp_trial *trials; /* In the order tried; NULL unless the run comes from `tune`. */
-    int64_t trial_count;
-    tp_settings heuristic;
-    tp_duration heuristic_duration; /* Timed side by side with the run's own duration. */
-} tp_tuning;
 
 typedef struct {
     char op[64];
@@ -125,27 +76,6 @@ void tp_run_free(tp_run *run);
 
 /* "Add float16 1024x1024, 1024x1024" */
 tp_label tp_run_label(const tp_run *run);
-
-typedef struct {
-    char model[64]; /* Empty when unknown. */
-    char isa[16];
-    tp_figure cpu_count, default_threads;
-    tp_figure cache_bytes[3];
-    tp_figure dram_read_gbs, fp32_gflops;
-} tp_host;
-
-void tp_host_describe(tp_host *host);
-
-/* What one command produced. It owns its runs. */
-typedef struct {
-    tp_host host;
-    tp_run *runs;
-    int64_t run_count, run_capacity;
-} tp_profile;
-
-/* Moves `run` in; on failure it is freed. */
-tp_status tp_profile_add(tp_profile *profile, tp_run *run, tp_error *err);
-void tp_profile_free(tp_profile *profile);
 
 /* Names as files spell them, indexed by the enums. Unknown and none are NULL. */
 extern const char *const tp_source_names[TP_SOURCE_COUNT];

@@ -50,20 +50,31 @@ static void *place(tp_tensor *tensor, char **next)
     return tensor->data;
 }
 
-tp_status tp_workload_create(tp_workload *workload, const tp_case *c, uint64_t seed, tp_error *err)
+static int64_t room_for_all(const tp_case *c)
 {
-    *workload = (tp_workload){.of = *c};
-    int64_t bytes = 0, available = tp_topology_available_bytes("");
+    int64_t bytes = 0;
     for (int i = 0; i < c->input_count; i++)
         bytes += room_for(&c->inputs[i]);
     for (int i = 0; i < c->output_count; i++)
         bytes += room_for(&c->outputs[i]);
-    if (bytes > available)
-        return tp_fail(err, TP_ERR_LIMIT,
-                       "%s needs %s, past the limit of the %s of memory available: use a smaller "
-                       "shape",
-                       tp_case_label(c).text, tp_bytes_label(bytes).text,
-                       tp_bytes_label(available).text);
+    return bytes;
+}
+
+tp_status tp_workload_check(const tp_case *c, int64_t available_bytes, tp_error *err)
+{
+    if (room_for_all(c) <= available_bytes)
+        return TP_OK;
+    return tp_fail(err, TP_ERR_LIMIT,
+                   "%s needs %s, past the limit of the %s of memory available: use a smaller shape",
+                   tp_case_label(c).text, tp_bytes_label(room_for_all(c)).text,
+                   tp_bytes_label(available_bytes).text);
+}
+
+tp_status tp_workload_create(tp_workload *workload, const tp_case *c, uint64_t seed, tp_error *err)
+{
+    *workload = (tp_workload){.of = *c};
+    TP_TRY(tp_workload_check(c, tp_topology_available_bytes(""), err));
+    const int64_t bytes = room_for_all(c);
     /* Huge pages, as frameworks ask for; they also make cache conflicts the same on every run. */
     size_t mapping_bytes = (size_t)(tp_round_up(bytes, TP_HUGE_PAGE_BYTES) + TP_HUGE_PAGE_BYTES);
     char *next =

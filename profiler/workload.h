@@ -8,9 +8,13 @@ typedef struct {
     tp_case of; /* Its tensors have data. */
     const void *inputs[TP_MAX_INPUTS];
     void *outputs[TP_MAX_OUTPUTS];
+    bool cold; /* Every timed run starts with the tensors in no cache. */
     void *mapping;
     size_t mapping_bytes;
 } tp_workload;
+
+/* Refuses a resolved case whose tensors need more than `available_bytes`. */
+tp_status tp_workload_check(const tp_case *c, int64_t available_bytes, tp_error *err);
 
 /* `c` must be resolved. Inputs get seeded random values, which the caller may overwrite. Tensors
  * that do not fit in the available memory are refused at once. */

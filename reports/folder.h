@@ -4,7 +4,7 @@
 
 #include <limits.h>
 
-#include "profiler/run.h"
+#include "profiler/profile.h"
 
 #define TP_DEFAULT_OUTPUT "tileprof-out"
 

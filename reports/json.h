@@ -2,7 +2,7 @@
 #ifndef REPORTS_JSON_H
 #define REPORTS_JSON_H
 
-#include "profiler/run.h"
+#include "profiler/profile.h"
 
 /* Goes up only when an older reader would misread a document; new keys do not change it. */
 enum { TP_PROFILE_SCHEMA = 1 };

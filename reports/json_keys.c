@@ -6,23 +6,18 @@
 #include "reports/derived.h"
 #include "reports/spans.h"
 
-/* The calls below take a temporary scope by address. */
-#define UNLESS(scope, known, why) ((const tp_json_scope[]){tp_json_unless(scope, known, why)})
-#define NONEMPTY_TEXT(scope, key, array, why)                                                      \
-    TP_JSON_TEXT(UNLESS(scope, (array)[0], why), key, array)
-
-static void require(const tp_json_scope *scope, const char *key, bool present)
+void tp_json_require(const tp_json_scope *scope, const char *key, bool present)
 {
     if (scope->pass->reading && !present)
         tp_json_refuse(scope, key, "is missing");
 }
 
-static void map_host(const tp_json_scope *root, tp_host *host)
+void tp_json_map_host(const tp_json_scope *root, tp_host *host)
 {
     static const char *const cache_keys[] = {"l1d_bytes", "l2_bytes", "l3_bytes"};
     tp_json_scope machine = tp_json_record(root, "machine");
-    NONEMPTY_TEXT(&machine, "model", host->model, "the machine does not report it");
-    NONEMPTY_TEXT(&machine, "isa", host->isa, "");
+    TP_JSON_NONEMPTY_TEXT(&machine, "model", host->model, "the machine does not report it");
+    TP_JSON_NONEMPTY_TEXT(&machine, "isa", host->isa, "");
     tp_json_figure(&machine, "cpu_count", &host->cpu_count);
     tp_json_figure(&machine, "default_threads", &host->default_threads);
     for (int level = 0; level < TP_COUNT(cache_keys); level++)
@@ -85,7 +80,7 @@ static void map_attrs(const tp_json_scope *run, tp_settings *attrs)
     }
 }
 
-static void map_config(const tp_json_scope *parent, const char *key, tp_settings *config)
+void tp_json_map_config(const tp_json_scope *parent, const char *key, tp_settings *config)
 {
     static const tp_param fixed[] = {TP_TILE_LENGTH, TP_BLOCK_DIM, TP_BUFFER_NUM, TP_STAGING};
     tp_json_scope scope = open_settings(parent, key, config);
@@ -100,8 +95,8 @@ static void map_config(const tp_json_scope *parent, const char *key, tp_settings
 static void map_verified(const tp_json_scope *run, tp_check *check)
 {
     bool passed = check->outcome == TP_PASSED;
-    if (tp_json_bool(UNLESS(run, check->outcome != TP_UNCHECKED, "nothing was checked"), "verified",
-                     &passed))
+    if (tp_json_bool(TP_JSON_UNLESS(run, check->outcome != TP_UNCHECKED, "nothing was checked"),
+                     "verified", &passed))
         check->outcome = passed ? TP_PASSED : TP_FAILED;
 }
 
@@ -121,10 +116,10 @@ static void map_check(const tp_json_scope *run, tp_check *check)
     TP_JSON_TEXT(&scope, "detail", check->detail);
 }
 
-static void map_duration(const tp_json_scope *parent, const char *key, tp_duration *duration)
+void tp_json_map_duration(const tp_json_scope *parent, const char *key, tp_duration *duration)
 {
-    tp_json_scope scope =
-        tp_json_object(UNLESS(parent, duration->samples > 0, "the case was not timed"), key);
+    tp_json_scope scope = tp_json_object(
+        TP_JSON_UNLESS(parent, duration->samples > 0, "the case was not timed"), key);
     static const char *const keys[] = {"median", "low", "high", "total"};
     double *times_us[] = {&duration->median_us, &duration->low_us, &duration->high_us,
                           &duration->total_us};
@@ -137,9 +132,9 @@ static void map_duration(const tp_json_scope *parent, const char *key, tp_durati
     tp_json_bool(&scope, "converged", &duration->converged);
     /* The times and the count go together: a time that the file lacks must not show as 0. */
     if (lacking)
-        require(&scope, lacking, duration->samples == 0);
+        tp_json_require(&scope, lacking, duration->samples == 0);
     else
-        require(&scope, "samples", counted);
+        tp_json_require(&scope, "samples", counted);
 }
 
 static void map_figures(const tp_json_scope *scope, tp_run *run)
@@ -149,7 +144,7 @@ static void map_figures(const tp_json_scope *scope, tp_run *run)
     for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++)
         tp_json_figure(&pipes, tp_pipe_names[pipe], &run->pipes[pipe]);
     int method = (int)run->pipe_method, bound = (int)run->bound;
-    tp_json_name(UNLESS(scope, method != TP_PIPES_NONE, unprofiled), "pipe_method", &method,
+    tp_json_name(TP_JSON_UNLESS(scope, method != TP_PIPES_NONE, unprofiled), "pipe_method", &method,
                  tp_pipe_method_names, TP_PIPES_METHOD_COUNT);
     tp_json_figure(scope, "core_busy", &run->core_busy);
     tp_json_scope bandwidth = tp_json_object(scope, "bandwidth_gbs");
@@ -157,9 +152,9 @@ static void map_figures(const tp_json_scope *scope, tp_run *run)
     tp_json_figure(&bandwidth, "write", &run->write_gbs);
     tp_json_figure(scope, "gflops", &run->gflops);
     tp_json_figure(scope, "roof_fraction", &run->roof_fraction);
-    tp_json_name(
-        UNLESS(scope, bound != TP_BOUND_UNKNOWN, run->verdict[0] ? run->verdict : unprofiled),
-        "bound", &bound, tp_bound_names, TP_BOUND_COUNT);
+    tp_json_name(TP_JSON_UNLESS(scope, bound != TP_BOUND_UNKNOWN,
+                                run->verdict[0] ? run->verdict : unprofiled),
+                 "bound", &bound, tp_bound_names, TP_BOUND_COUNT);
     run->pipe_method = (tp_pipe_method)method;
     run->bound = (tp_bound)bound;
 }
@@ -192,7 +187,7 @@ static void map_lane(const tp_json_scope *scope, tp_lane *lane)
 static void map_timeline(const tp_json_scope *run, tp_timeline *timeline)
 {
     if (!run->pass->reading && timeline->lane_count == 0) {
-        tp_json_null(UNLESS(run, false, "no timeline was recorded"), "timeline");
+        tp_json_null(TP_JSON_UNLESS(run, false, "no timeline was recorded"), "timeline");
         return;
     }
     tp_json_scope scope = tp_json_object(run, "timeline"), item;
@@ -206,81 +201,34 @@ static void map_timeline(const tp_json_scope *run, tp_timeline *timeline)
         map_lane(&item, &timeline->lanes[i]);
 }
 
-static void map_trials(const tp_json_scope *run, tp_tuning *tuning)
-{
-    tp_json_scope item;
-    tp_json_list list = tp_json_list_open(run, "trials", tuning->trial_count, INT_MAX);
-    if (run->pass->reading && list.count > 0) {
-        tuning->trials = tp_json_allocate(run, list.count, sizeof *tuning->trials);
-        tuning->trial_count = tuning->trials ? list.count : 0;
-    }
-    for (int64_t i = 0; i < tuning->trial_count && tp_json_list_next(&list, &item); i++) {
-        tp_trial *trial = &tuning->trials[i];
-        map_config(&item, "config", &trial->config);
-        require(&item, "status", TP_JSON_TEXT(&item, "status", trial->status));
-        tp_json_figure(&item, "duration_us", &trial->duration_us);
-        tp_json_record_end(&item);
-    }
-}
-
-static void map_tuning(const tp_json_scope *scope, tp_run *run)
-{
-    if (!scope->pass->reading && run->tuning.trial_count == 0) {
-        tp_json_null(UNLESS(scope, false, "the run does not come from `tileprof tune`"), "tuning");
-        return;
-    }
-    tp_json_scope tuning = tp_json_object(scope, "tuning");
-    tp_figure speedup = tp_run_speedup(run);
-    tp_json_figure(&tuning, "speedup", &speedup);
-    map_config(&tuning, "heuristic_config", &run->tuning.heuristic);
-    map_duration(&tuning, "heuristic_duration_us", &run->tuning.heuristic_duration);
-}
-
-static void map_run(const tp_json_scope *scope, tp_run *run)
+void tp_json_map_run(const tp_json_scope *scope, tp_run *run)
 {
     int source = (int)run->source;
-    require(scope, "op", TP_JSON_TEXT(scope, "op", run->op));
+    tp_json_require(scope, "op", TP_JSON_TEXT(scope, "op", run->op));
     TP_JSON_TEXT(scope, "target", run->target);
-    require(scope, "source",
-            tp_json_name(scope, "source", &source, tp_source_names, TP_SOURCE_COUNT));
+    tp_json_require(scope, "source",
+                    tp_json_name(scope, "source", &source, tp_source_names, TP_SOURCE_COUNT));
     run->source = (tp_source)source;
     map_verified(scope, &run->check);
     map_tensors(scope, "inputs", run->inputs, &run->input_count, TP_MAX_INPUTS);
     map_tensors(scope, "outputs", run->outputs, &run->output_count, TP_MAX_OUTPUTS);
     map_attrs(scope, &run->attrs);
 
-    map_config(scope, "config", &run->config);
-    NONEMPTY_TEXT(scope, "config_origin", run->config_origin, "");
-    NONEMPTY_TEXT(scope, "isa", run->isa, "");
-    NONEMPTY_TEXT(scope, "cache", run->cache, "");
-    tp_json_int(UNLESS(scope, run->threads > 0, ""), "threads", &run->threads);
+    tp_json_map_config(scope, "config", &run->config);
+    TP_JSON_NONEMPTY_TEXT(scope, "config_origin", run->config_origin, "");
+    TP_JSON_NONEMPTY_TEXT(scope, "isa", run->isa, "");
+    TP_JSON_NONEMPTY_TEXT(scope, "cache", run->cache, "");
+    tp_json_int(TP_JSON_UNLESS(scope, run->threads > 0, ""), "threads", &run->threads);
     tp_json_bool(scope, "streaming_stores", &run->streaming_stores);
     tp_json_figure(scope, "tile_count", &run->tile_count);
     tp_json_figure(scope, "local_bytes", &run->local_bytes);
 
     map_check(scope, &run->check);
-    map_duration(scope, "duration_us", &run->duration);
+    tp_json_map_duration(scope, "duration_us", &run->duration);
     map_figures(scope, run);
     TP_JSON_TEXT(scope, "verdict", run->verdict);
     TP_JSON_TEXT(scope, "next_command", run->next_command);
     map_timeline(scope, &run->timeline);
-    map_tuning(scope, run);
-    map_trials(scope, &run->tuning);
+    tp_json_map_tuning(scope, run);
     tp_json_record_end(scope);
-}
-
-void tp_json_map_profile(const tp_json_scope *root, tp_profile *profile)
-{
-    tp_json_pass *pass = root->pass;
-    map_host(root, &profile->host);
-    tp_json_scope item;
-    tp_json_list list = tp_json_list_open(root, "runs", profile->run_count, INT_MAX);
-    for (int64_t i = 0; tp_json_list_next(&list, &item); i++) {
-        tp_run run = pass->reading ? (tp_run){0} : profile->runs[i];
-        map_run(&item, &run);
-        if (pass->reading && pass->status == TP_OK)
-            pass->status = tp_profile_add(profile, &run, pass->err);
-        else if (pass->reading)
-            tp_run_free(&run);
-    }
 }

@@ -8,4 +8,20 @@
  * one span, its total. Writing changes nothing. */
 void tp_json_map_profile(const tp_json_scope *root, tp_profile *profile);
 
+/* Its parts. */
+void tp_json_map_host(const tp_json_scope *root, tp_host *host);
+void tp_json_map_run(const tp_json_scope *scope, tp_run *run);
+void tp_json_map_tuning(const tp_json_scope *scope, tp_run *run);
+void tp_json_map_config(const tp_json_scope *parent, const char *key, tp_settings *config);
+void tp_json_map_duration(const tp_json_scope *parent, const char *key, tp_duration *duration);
+
+/* On reading, refuses a document in which the member was not `present`. */
+void tp_json_require(const tp_json_scope *scope, const char *key, bool present);
+
+/* The calls below take a temporary scope by address. */
+#define TP_JSON_UNLESS(scope, known, why)                                                          \
+    ((const tp_json_scope[]){tp_json_unless(scope, known, why)})
+#define TP_JSON_NONEMPTY_TEXT(scope, key, array, why)                                              \
+    TP_JSON_TEXT(TP_JSON_UNLESS(scope, (array)[0], why), key, array)
+
 #endif

@@ -5,7 +5,7 @@
 
 #include <cJSON.h>
 
-#include "profiler/run.h"
+#include "profiler/profile.h"
 
 /* The first failure sticks, and turns the calls after it into nothing. */
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "profiler/run.h"
+#include "profiler/profile.h"
 
 /* What the reader of the text format can show. Zeroed, it is plain ASCII. */
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef REPORTS_SPANS_H
 #define REPORTS_SPANS_H
 
-#include "profiler/run.h"
+#include "profiler/profile.h"
 
 tp_status tp_spans_save(const char *path, const tp_profile *profile, tp_error *err);
 

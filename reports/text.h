@@ -7,6 +7,9 @@
 /* All but the title. */
 void tp_text_put_body(tp_page *page, const tp_run *run);
 
+/* "passed", "FAILED" or "unchecked". */
+void tp_text_put_outcome(tp_page *page, tp_outcome outcome);
+
 /* The parts for a run that comes from `tune`: what was gained, and what was tried. */
 void tp_text_put_gain(tp_page *page, const tp_run *run);
 void tp_text_put_trials(tp_page *page, const tp_run *run);

@@ -7,6 +7,7 @@
 #include "core/machine.h"
 #include "core/store.h"
 #include "core/text.h"
+#include "core/topology.h"
 #include "kernels/forms/assignments.h"
 #include "kernels/forms/forms.h"
 #include "kernels/forms/npy.h"
@@ -103,32 +104,6 @@ static tp_status blame_case(const batch *b, int64_t index, tp_status status, tp_
     return status;
 }
 
-static int64_t bytes_of(const tp_case *c)
-{
-    int64_t bytes = 0;
-    for (int i = 0; i < c->input_count; i++)
-        bytes += tp_tensor_bytes(&c->inputs[i]);
-    for (int i = 0; i < c->output_count; i++)
-        bytes += tp_tensor_bytes(&c->outputs[i]);
-    return bytes;
-}
-
-/* Cases have their memory one at a time, so all fit if the largest does. The first shows whether
- * it does soon enough by itself. */
-static tp_status check_memory(const tp_case_list *cases, tp_error *err)
-{
-    int64_t largest = 0;
-    for (int64_t i = 1; i < cases->count; i++)
-        if (bytes_of(&cases->items[i].of) > bytes_of(&cases->items[largest].of))
-            largest = i;
-    if (largest == 0)
-        return TP_OK;
-    tp_workload workload;
-    TP_TRY(tp_workload_create(&workload, &cases->items[largest].of, 0, err));
-    tp_workload_free(&workload);
-    return TP_OK;
-}
-
 static tp_status prepare(batch *b, tp_error *err)
 {
     TP_TRY(read_options(b, err));
@@ -136,7 +111,9 @@ static tp_status prepare(batch *b, tp_error *err)
     TP_TRY(open_store(b, err));
     for (int64_t i = 0; i < b->cases.count; i++)
         TP_TRY(blame_case(b, i, configure_case(b, &b->cases.items[i].of, err), err));
-    TP_TRY(check_memory(&b->cases, err));
+    const int64_t available_bytes = tp_topology_available_bytes("");
+    for (int64_t i = 0; i < b->cases.count; i++)
+        TP_TRY(tp_workload_check(&b->cases.items[i].of, available_bytes, err));
     const char *outputs_folder = tp_option_text(b->arguments, TP_OPTION_SAVE);
     return outputs_folder ? tp_folder_create(outputs_folder, err) : TP_OK;
 }
