@@ -34,6 +34,7 @@ find_missing() {
         test)
             need_library cmocka libcmocka-dev
             need_command tmux tmux
+            need_command mpirun openmpi-bin
             ;;
         lint)
             need_command clang-format clang-format

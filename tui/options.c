@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "reports/folder.h"
 #include "tui/commands/command.h"
+#include "tui/msprof_options.h"
 
 const tp_option_spec tp_options[TP_OPTION_COUNT] = {
     [TP_OPTION_SHAPE] = {.name = "--shape",
@@ -42,6 +43,36 @@ const tp_option_spec tp_options[TP_OPTION_COUNT] = {
     [TP_OPTION_THREADS] = {.name = "--threads",
                            .value = "N",
                            .help = "threads (default: the physical cores of one NUMA node)"},
+    [TP_OPTION_CACHE] = {.name = "--cache",
+                         .value = "STATE",
+                         .help = "warm (default), or cold: evict before every run"},
+    [TP_OPTION_WARM_UP] = {.name = "--warm-up",
+                           .value = "N",
+                           .help = "untimed runs first (default: until the time is stable)"},
+    [TP_OPTION_METRICS] = {.name = "--aic-metrics",
+                           .value = "GROUPS",
+                           .help = "tables by block: PipeUtilization,Memory,... or Default"},
+    [TP_OPTION_EVENTS] = {.name = "--events",
+                          .value = "NAMES",
+                          .repeats = true,
+                          .help = "more PAPI events to count: PAPI_L1_DCM,perf::PAGE-FAULTS"},
+    [TP_OPTION_APPLICATION] = {.name = "--application",
+                               .value = "COMMAND",
+                               .help = "record the operator calls of a program, in place of WHAT"},
+    [TP_OPTION_KERNEL_NAME] = {.name = "--kernel-name",
+                               .value = "NAMES",
+                               .help = "only the program's operators that start so: Add|Soft*"},
+    [TP_OPTION_LAUNCH_COUNT] = {.name = "--launch-count",
+                                .value = "N",
+                                .help = "record at most N of the program's calls (default: all)"},
+    [TP_OPTION_LAUNCH_SKIP] = {.name = "--launch-skip-before-match",
+                               .value = "N",
+                               .help = "leave out the program's first N calls"},
+    [TP_OPTION_TARGET] = {.name = "--target",
+                          .alias = "--soc-version",
+                          .value = "NAME",
+                          .help = "where it runs: cpu"},
+    [TP_OPTION_REFRESH] = {.name = "--refresh", .help = "measure the roofs again"},
     [TP_OPTION_SEED] = {.name = "--seed",
                         .value = "N",
                         .help = "the seed of the random inputs (default: 0)"},
@@ -131,8 +162,10 @@ static tp_status take_option(const tp_command *command, char *const **words,
 {
     const char *word = **words, *equals = strchr(word, '=');
     tp_option option = option_of(word);
-    if (option == TP_OPTION_COUNT)
+    if (option == TP_OPTION_COUNT) {
+        TP_TRY(tp_msprof_option_refuse(word, err));
         return refuse_unknown(command, word, err);
+    }
     if (!tp_command_takes(command, option))
         return refuse_foreign(command, option, err);
     const tp_option_spec *spec = &tp_options[option];
