@@ -92,8 +92,16 @@ static void run_block(job *j, struct tp_escape *escape, int core, int index)
         .local = tp_address(j->scratch, core * local_stride(plan)),
         .escape = escape,
     };
+    tp_observer *observer = block.observer;
+    if (observer && observer->block)
+        observer->block(observer, &block, true);
+    /* One that watches only whole blocks should not slow their tiles. */
+    if (observer && !observer->mark && !observer->instruction)
+        block.observer = NULL;
     plan->of.config.op->schedule->run_block(&block);
     tp_block_enter(&block, TP_MARK_IDLE);
+    if (observer && observer->block)
+        observer->block(observer, &block, false);
 }
 
 /* Own blocks first, so that a core meets the same data on every launch; then what others left. */

@@ -17,8 +17,10 @@ const char *const tp_bound_names[TP_BOUND_COUNT] = {
 const char *const tp_pipe_method_names[TP_PIPES_METHOD_COUNT] = {
     [TP_PIPES_REPLAY] = "replay", [TP_PIPES_BUSY] = "busy"};
 
-static const char *const origin_names[] = {
-    [TP_ORIGIN_HEURISTIC] = "heuristic", [TP_ORIGIN_STORED] = "stored", [TP_ORIGIN_SET] = "set"};
+static const char *const origin_names[] = {[TP_ORIGIN_HEURISTIC] = "heuristic",
+                                           [TP_ORIGIN_STORED] = "stored",
+                                           [TP_ORIGIN_SET] = "set",
+                                           [TP_ORIGIN_SET + 1] = "borrowed"};
 
 static const char no_roofs[] = "the machine's roofs are not measured";
 

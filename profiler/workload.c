@@ -3,10 +3,13 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "core/launch.h"
 #include "core/random.h"
 #include "core/scratch.h"
 #include "core/text.h"
 #include "core/topology.h"
+#include "profiler/evict.h"
+#include "profiler/together.h"
 
 /* Wide enough to reach both flat ends of the activations, and too narrow to overflow float16. */
 #define INPUT_RANGE 4.0
@@ -108,4 +111,25 @@ tp_status tp_workload_launch(const tp_workload *workload, const tp_plan *plan, t
 {
     return tp_plan_launch(plan, &(tp_launch){workload->inputs, workload->outputs, pass, observer},
                           err);
+}
+
+static void do_nothing(void *context, int core)
+{
+    (void)context, (void)core;
+}
+
+tp_status tp_workload_settle(const tp_workload *workload, const tp_plan *plan, tp_error *err)
+{
+    if (!workload->cold)
+        return TP_OK;
+    const tp_case *c = &workload->of;
+    char *scratch;
+    TP_TRY(tp_scratch_get(tp_launch_scratch_bytes(plan), &scratch, err));
+    tp_evict(scratch, tp_launch_scratch_bytes(plan));
+    for (int i = 0; i < c->input_count; i++)
+        tp_evict(workload->inputs[i], plan->input_bytes[i]);
+    for (int i = 0; i < c->output_count; i++)
+        tp_evict(workload->outputs[i], plan->output_bytes[i]);
+    tp_together(tp_launch_cores(plan), do_nothing, NULL);
+    return TP_OK;
 }

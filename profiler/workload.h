@@ -25,6 +25,10 @@ void tp_workload_free(tp_workload *workload);
 tp_status tp_workload_launch(const tp_workload *workload, const tp_plan *plan, tp_pass pass,
                              tp_observer *observer, tp_error *err);
 
+/* Call before each measured launch. For a cold workload it writes the tensors and the local buffers
+ * back to memory and drops them from every cache, and leaves the pool awake; otherwise nothing. */
+tp_status tp_workload_settle(const tp_workload *workload, const tp_plan *plan, tp_error *err);
+
 /* Bytes that belong to each output on either side, so that an overrun lands somewhere checkable. */
 enum { TP_GUARD_BYTES = 4096 };
 

@@ -73,8 +73,9 @@ typedef enum {
     TP_MARK_DRAINED,
 } tp_mark;
 
-/* Called on the thread that runs the block. Either function may be NULL. */
+/* Called on the thread that runs the block. Any function may be NULL. */
 struct tp_observer {
+    void (*block)(tp_observer *self, const tp_block *block, bool starting);
     void (*mark)(tp_observer *self, const tp_block *block, tp_mark mark, int64_t tile);
     void (*instruction)(tp_observer *self, const tp_block *block, const tp_instruction *what);
 };
