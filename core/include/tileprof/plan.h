@@ -39,8 +39,13 @@ typedef struct {
     bool bias;
 } tp_gemm;
 
-/* Where a plan's tiling came from. `set` means that the caller fixed at least one parameter. */
-typedef enum { TP_ORIGIN_HEURISTIC, TP_ORIGIN_STORED, TP_ORIGIN_SET } tp_origin;
+/* Where a plan's tiling came from. */
+typedef enum {
+    TP_ORIGIN_HEURISTIC,
+    TP_ORIGIN_STORED,
+    TP_ORIGIN_SET,     /* The caller fixed at least one parameter. */
+    TP_ORIGIN_BORROWED /* Stored for the nearest shape that was tuned. */
+} tp_origin;
 
 struct tp_plan {
     tp_case of;
