@@ -202,7 +202,7 @@ static tp_status take_operand(const tp_command *command, const char *word, tp_ar
 tp_status tp_arguments_parse(const tp_command *command, char *const *words, tp_arguments *arguments,
                              tp_error *err)
 {
-    *arguments = (tp_arguments){0};
+    *arguments = (tp_arguments){.command = command};
     for (char *const *word = words; *word && strcmp(*word, "--") != 0; word++)
         if (option_of(*word) == TP_OPTION_HELP)
             return append_value(arguments, TP_OPTION_HELP, "", err);
@@ -215,9 +215,17 @@ tp_status tp_arguments_parse(const tp_command *command, char *const *words, tp_a
             TP_TRY(take_option(command, &words, arguments, err));
     }
     if (!arguments->operand && command->operand && command->operand[0] != '[')
-        return tp_fail(err, TP_ERR_INPUT, "%s needs %s, as in `tileprof %s %s`", command->name,
-                       command->operand, command->name, command->examples[0].arguments);
+        return tp_arguments_refuse_no_operand(arguments, err);
     return TP_OK;
+}
+
+tp_status tp_arguments_refuse_no_operand(const tp_arguments *arguments, tp_error *err)
+{
+    const tp_command *command = arguments->command;
+    const char *operand = command->operand + (command->operand[0] == '[');
+    return tp_fail(err, TP_ERR_INPUT, "%s needs %.*s, as in `tileprof %s %s`", command->name,
+                   (int)strcspn(operand, "]"), operand, command->name,
+                   command->examples[0].arguments);
 }
 
 void tp_arguments_free(tp_arguments *arguments)

@@ -47,19 +47,23 @@ typedef struct {
 
 extern const tp_option_spec tp_options[TP_OPTION_COUNT];
 
+typedef struct tp_command tp_command;
+
 /* A command line after its command. The texts are argv's own. */
 typedef struct {
+    const tp_command *command;
     const char *operand;              /* NULL when there is none. */
     tp_texts values[TP_OPTION_COUNT]; /* In the order given; "" for an option with no value. */
 } tp_arguments;
-
-typedef struct tp_command tp_command;
 
 /* `words` ends with NULL. With --help among them nothing else is looked at. Free the arguments
  * even on failure. */
 tp_status tp_arguments_parse(const tp_command *command, char *const *words, tp_arguments *arguments,
                              tp_error *err);
 void tp_arguments_free(tp_arguments *arguments);
+
+/* For a command whose operand only some option makes unnecessary. */
+tp_status tp_arguments_refuse_no_operand(const tp_arguments *arguments, tp_error *err);
 
 /* The value of an option that may be given once, or NULL when it was not. */
 const char *tp_option_text(const tp_arguments *arguments, tp_option option);

@@ -19,15 +19,30 @@ typedef struct {
     const tp_arguments *arguments;
     tp_assignments fixed_params;
     int64_t threads, seed;
+    bool cold;
     tp_store *store; /* NULL leaves the choice to TILEPROF_STORE. */
     tp_case_list cases;
     tp_profile profile;
     bool saving_failed;
 } batch;
 
+static tp_status read_cache_state(batch *b, tp_error *err)
+{
+    static const char *const states[] = {"warm", "cold"};
+    const char *state = tp_option_text(b->arguments, TP_OPTION_CACHE);
+    int index = state ? tp_name_index(state, states, TP_COUNT(states)) : 0;
+    if (index < 0)
+        return tp_fail(err, TP_ERR_INPUT, "--cache '%.80s' is not valid: give warm or cold", state);
+    b->cold = index == 1;
+    return TP_OK;
+}
+
 static tp_status read_options(batch *b, tp_error *err)
 {
     const tp_arguments *arguments = b->arguments;
+    if (!arguments->operand)
+        return tp_arguments_refuse_no_operand(arguments, err);
+    TP_TRY(read_cache_state(b, err));
     TP_TRY(tp_option_number(arguments, TP_OPTION_THREADS, 1, tp_machine_get()->cpu_count,
                             &b->threads, err));
     TP_TRY(tp_option_number(arguments, TP_OPTION_SEED, 0, INT64_MAX, &b->seed, err));
@@ -75,6 +90,8 @@ static tp_status run_case(batch *b, int64_t index, tp_run *run, tp_error *err)
     const tp_listed_case *listed = &b->cases.items[index];
     tp_workload workload;
     tp_batch_case current = {.arguments = b->arguments,
+                             .context = b->job->context,
+                             .host = &b->profile.host,
                              .workload = &workload,
                              .index = index,
                              .count = b->cases.count,
@@ -87,6 +104,7 @@ static tp_status run_case(batch *b, int64_t index, tp_run *run, tp_error *err)
     tp_console_status(status_line.text);
 
     TP_TRY(tp_workload_create(&workload, &listed->of, (uint64_t)b->seed, err));
+    workload.cold = b->cold;
     tp_status status = tp_listed_case_load(listed, &workload.of, tp_console_note, err);
     if (status == TP_OK)
         status = b->job->run_case(&current, run, err);
@@ -114,6 +132,8 @@ static tp_status prepare(batch *b, tp_error *err)
     const int64_t available_bytes = tp_topology_available_bytes("");
     for (int64_t i = 0; i < b->cases.count; i++)
         TP_TRY(tp_workload_check(&b->cases.items[i].of, available_bytes, err));
+    if (b->job->prepare)
+        TP_TRY(b->job->prepare(b->arguments, b->job->context, err));
     const char *outputs_folder = tp_option_text(b->arguments, TP_OPTION_SAVE);
     return outputs_folder ? tp_folder_create(outputs_folder, err) : TP_OK;
 }

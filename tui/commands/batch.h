@@ -2,6 +2,7 @@
 #ifndef TUI_COMMANDS_BATCH_H
 #define TUI_COMMANDS_BATCH_H
 
+#include "profiler/host.h"
 #include "profiler/run.h"
 #include "profiler/workload.h"
 #include "tui/commands/command.h"
@@ -21,6 +22,8 @@
 /* One case, ready to run. */
 typedef struct {
     const tp_arguments *arguments;
+    void *context; /* The job's. */
+    tp_host *host; /* The profile's, already described; a case may add to it. */
     const tp_workload *workload;
     int64_t index, count; /* Its place among the command's cases. */
     tp_label position;    /* "case 2 of 5: ", or "" when it is the only one. */
@@ -30,10 +33,14 @@ typedef struct {
 typedef struct {
     bool plans_from_store; /* Otherwise the command sees to the store itself. */
     bool saves_profile;
+    void *context;
+    /* Runs once, when the cases have been listed and checked and before any runs. May be NULL. */
+    tp_status (*prepare)(const tp_arguments *arguments, void *context, tp_error *err);
     /* `run` starts zeroed, and the batch frees it. */
     tp_status (*run_case)(const tp_batch_case *current, tp_run *run, tp_error *err);
 } tp_batch_job;
 
+/* Refuses a command line with no operand. */
 tp_exit tp_batch_run(const tp_batch_job *job, const tp_arguments *arguments);
 
 /* Plans the case, starts its run, checks it, and writes its outputs if --save asks for them. */
