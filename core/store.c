@@ -124,3 +124,13 @@ tp_status tp_store_find(const tp_store *store, const tp_plan *plan, tp_tiling *t
     *found = true;
     return TP_OK;
 }
+
+tp_status tp_store_choose(const tp_store *store, const tp_plan *plan, tp_store_match *match,
+                          tp_error *err)
+{
+    bool found;
+    *match = (tp_store_match){.tiling = tp_tiling_auto()};
+    TP_TRY(tp_store_find(store, plan, &match->tiling, &found, err));
+    match->fit = found ? TP_STORE_EXACT : TP_STORE_NOTHING;
+    return TP_OK;
+}

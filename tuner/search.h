@@ -1,3 +1,4 @@
+/* Replaced by tuner/strategies/search.h. */
 /* Strategies decide which points of a space to try. They know nothing of kernels or clocks. */
 #ifndef TUNER_SEARCH_H
 #define TUNER_SEARCH_H

@@ -1,3 +1,4 @@
+/* Replaced by tuner/spaces/space.h and tuner/spaces/tilings.h. */
 /* The tilings worth trying for one case: every combination of a few values for each parameter. */
 #ifndef TUNER_SPACE_H
 #define TUNER_SPACE_H
