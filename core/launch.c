@@ -12,6 +12,7 @@
 #include "core/pool.h"
 #include "core/scratch.h"
 #include "core/text.h"
+#include "core/watch.h"
 #include "tileprof/block.h"
 
 typedef struct {
@@ -135,6 +136,15 @@ static void work(void *context, int core)
 #endif
 }
 
+/* A replay of one kind of work, or a pass that computes nothing, is no call of the operator. */
+static void run_watched(job *j)
+{
+    bool is_call = j->launch.pass == TP_PASS_FULL && j->plan->isa != TP_ISA_RECORD;
+    tp_tape_event *event = is_call ? tp_watch_call(j->plan) : NULL;
+    tp_pool_run(j->cores, work, j);
+    tp_recording_end(event);
+}
+
 static bool overlap(const void *a, int64_t a_bytes, const void *b, int64_t b_bytes)
 {
     return a_bytes && b_bytes && (uintptr_t)a < (uintptr_t)b + (uintptr_t)b_bytes &&
@@ -204,7 +214,10 @@ tp_status tp_plan_launch(const tp_plan *plan, const tp_launch *launch, tp_error 
         atomic_init(&j.ranges[core].next, first);
         j.ranges[core].end = (core + 1) * block_dim / j.cores;
     }
-    tp_pool_run(j.cores, work, &j);
+    if (tp_is_watched_by(~0))
+        run_watched(&j);
+    else
+        tp_pool_run(j.cores, work, &j);
     return j.failed ? TP_ERR_KERNEL : TP_OK;
 }
 

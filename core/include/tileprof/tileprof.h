@@ -81,6 +81,11 @@ void tp_scratch_release(void);
 tp_status tp_store_open(const char *path, tp_store **store, tp_error *err);
 void tp_store_close(tp_store *store);
 
+/* Mark a range of the calling thread's time for `tileprof profile --application`; otherwise they do
+ * nothing. Ranges nest, and the end closes the latest. The name's first 127 bytes are copied. */
+void tp_range_begin(const char *name);
+void tp_range_end(void);
+
 /* The library's version, which may be newer than the TP_VERSION compiled against. */
 const char *tp_version(void);
 
