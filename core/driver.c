@@ -1,6 +1,7 @@
 /* One block's loop over its tiles: CopyIn, Compute, CopyOut. */
 #include "core/driver.h"
 
+#include <stdalign.h>
 #include <string.h>
 
 #include "core/machine.h"
@@ -264,40 +265,55 @@ static void run_tiles(pipeline *line, tp_share share)
     }
 }
 
-/* As much arithmetic as the block has, but again and again on a few real rows that stay in L1. */
+/* Bytes that Compute touches for each element of a row. */
+static int64_t bytes_per_column(const pipeline *line)
+{
+    const tp_geometry *geometry = &line->block->plan->geometry;
+    int64_t bytes = geometry->scratch_bytes;
+    for (int i = 0; i < line->input_count; i++)
+        bytes += line->inputs[i].operand->row_length * tp_dtype_size(line->inputs[i].dtype);
+    for (int i = 0; i < line->output_count; i++)
+        bytes += line->outputs[i].row_bytes;
+    return tp_ceil_div(bytes, tp_max(1, geometry->width));
+}
+
+/* As much arithmetic as the block has, but again and again on a corner of the real data that is
+ * small enough to stay in L1: a few rows, or the start of one. The results go to this core's stack,
+ * so that no line is shared. */
 static void replay_compute(pipeline *line, tp_share share)
 {
+    enum { MOST_BYTES = 32 * 1024, WHOLE_GROUPS = 256 };
+    alignas(TP_LINE_BYTES) char results[MOST_BYTES + TP_MAX_OUTPUTS * 2 * TP_LINE_BYTES];
     tp_block *block = line->block;
     const tp_geometry *geometry = &block->plan->geometry;
     tp_tile *tile = &line->tile;
-    int64_t row_bytes = 0;
-    for (int i = 0; i < line->input_count; i++)
-        row_bytes += line->inputs[i].row_bytes;
-    for (int i = 0; i < line->output_count; i++)
-        row_bytes += line->outputs[i].row_bytes;
-    int64_t rows = tp_machine_cache_or_typical(1) / 2 / tp_max(1, row_bytes);
-    rows = tp_max(1, tp_min(rows > 256 ? rows / 256 * 256 : rows, geometry->tile_rows));
-    /* Rows of the core's own, and the same for each of its blocks. */
-    line->first_row = tp_min(block->core * rows, geometry->rows - rows);
-    tile->rows = rows;
+    int64_t elements = tp_min(MOST_BYTES, tp_machine_cache_or_typical(1) * 2 / 3) /
+                       tp_max(1, bytes_per_column(line));
+    elements -= elements > WHOLE_GROUPS ? elements % WHOLE_GROUPS : 0;
+    const int64_t width = tp_max(1, tp_min(geometry->width, elements));
+    const int64_t rows = tile->rows = tp_max(1, tp_min(elements / width, geometry->tile_rows));
     for (int i = 0; i < line->input_count; i++) {
         port *p = &line->inputs[i];
-        if (p->row_bytes && p->walk)
-            fill_slot(line, p, true);
-        if (p->row_bytes)
-            tile->inputs[i].data =
-                p->walk ? tp_queue_pop(block, &p->queue) : global_rows(p, line->first_row);
+        if (p->row_bytes && p->walk && geometry->width > 0) {
+            void *slot = tp_queue_alloc(block, &p->queue);
+            tp_copy_in(block, slot, p->global, p->dtype, p->walk, 0,
+                       rows * tp_min(width, p->operand->row_length));
+            tile->inputs[i].data = slot;
+        }
     }
-    for (int i = 0; i < line->output_count; i++) {
-        port *p = &line->outputs[i];
-        tile->outputs[i].data =
-            p->staged ? tp_queue_alloc(block, &p->queue) : global_rows(p, line->first_row);
+    for (int64_t i = 0, used = 0; i < line->output_count; i++) {
+        const port *p = &line->outputs[i];
+        tile->outputs[i].data = results + used;
         tile->outputs[i].streaming = false;
+        used +=
+            tp_local_size(rows * tp_min(width, p->operand->row_length) * tp_dtype_size(p->dtype));
     }
-    for (int64_t left = share.count; left > 0; left -= rows) {
-        tile->rows = tp_min(rows, left);
-        line->compute(tile);
-    }
+    for (int64_t row = 0; row < share.count; row += rows)
+        for (int64_t column = 0; column < geometry->width; column += width) {
+            tile->rows = tp_min(rows, share.count - row);
+            tile->width = tp_min(width, geometry->width - column);
+            line->compute(tile);
+        }
 }
 
 void tp_driver_run_block(tp_block *block)

@@ -136,8 +136,7 @@ typedef struct {
 static void count_instruction(tp_observer *self, const tp_block *block, const tp_instruction *what)
 {
     (void)block;
-    if (what->opcode >= TP_I_ADD)
-        ((counter *)self)->operations += (double)what->count * (what->opcode == TP_I_FMA ? 2 : 1);
+    ((counter *)self)->operations += (double)what->count * tp_opcode_operations(what->opcode);
 }
 
 /* Counted from the recording of one row, since all rows are alike. */

@@ -12,7 +12,8 @@ typedef struct {
     tp_isa best_isa;                      /* What the CPU and the kernel support. */
     int cpu_count;                        /* Allowed logical CPUs: the most threads a plan has. */
     int default_threads; /* Allowed physical cores of one NUMA node, within the cgroup's quota. */
-    int cpus[TP_MAX_THREADS]; /* That node's cores, then other nodes', then SMT siblings. */
+    int cpus[TP_MAX_THREADS];         /* That node's cores, then other nodes', then SMT siblings. */
+    int l3_instances[TP_MAX_THREADS]; /* Among cpus[0] to cpus[i]. */
 } tp_machine;
 
 /* Detected on first use. */

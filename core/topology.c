@@ -133,6 +133,19 @@ int64_t tp_topology_available_bytes(const char *root)
     return bytes;
 }
 
+static void count_l3_instances(const char *root, tp_machine *machine)
+{
+    int64_t groups[TP_MAX_THREADS];
+    for (int i = 0, instances = 0; i < machine->cpu_count; i++) {
+        groups[i] = leading_number(
+            read_line(CPU_FOLDER "/cache/index3/shared_cpu_list", root, machine->cpus[i]).text, 0);
+        int first = 0;
+        while (groups[first] != groups[i])
+            first++;
+        machine->l3_instances[i] = instances += first == i;
+    }
+}
+
 void tp_topology_read_cpus(const char *root, const int *allowed, int count, tp_machine *machine)
 {
     enum { HOME_CORE, OTHER_CORE, SIBLING };
@@ -156,6 +169,7 @@ void tp_topology_read_cpus(const char *root, const int *allowed, int count, tp_m
             machine->default_threads =
                 (int)tp_min(machine->cpu_count, tightest(root, "cpu", cpus_paid_for));
     }
+    count_l3_instances(root, machine);
 }
 
 void tp_topology_read_processor(const char *root, tp_machine *machine)

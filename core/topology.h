@@ -8,7 +8,7 @@
 /* The CPUs that the process may run on, ascending; returns how many. */
 int tp_topology_allowed(int cpus[TP_MAX_THREADS]);
 
-/* Sets cpus, cpu_count and default_threads. */
+/* Sets cpus, cpu_count, default_threads and l3_instances. */
 void tp_topology_read_cpus(const char *root, const int *allowed, int count, tp_machine *machine);
 
 /* Sets the model and caches of machine->cpus[0], for processors that libcpuid does not cover. */

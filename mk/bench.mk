@@ -1,11 +1,12 @@
 # `make bench` times the operators beside their peers; BENCH_FLAGS goes to tests/bench/peers.py.
+# `make bench-profiler` measures the profiler's own verdicts and costs.
 # `make accuracy` tries Tanh and Sigmoid on every input. docs/benchmarks.md has the methods.
 
 PEERS ?= $(BUILD)/peers
 # OpenBLAS, because MKL runs at half speed on AMD processors and would flatter MatMul there.
 PEER_PACKAGES := python=3.12 'pytorch=*=cpu_*' 'libblas=*=*openblas' onnxruntime onnx numpy threadpoolctl
 
-.PHONY: bench accuracy
+.PHONY: bench bench-profiler accuracy
 
 $(PEERS)/bin/python:
 	@command -v micromamba >/dev/null || { echo "make bench needs micromamba, or PEERS=DIR where \
@@ -22,6 +23,12 @@ bench: $(BUILD)/tileprof $(BUILD)/tests/bench/binding.so $(BUILD)/tests/bench/bu
 	@env $$(env | sed -n 's/^\(OPENBLAS_[A-Z0-9_]*\)=.*/-u \1/p') \
 	    $(PEERS)/bin/python -B tests/bench/peers.py $(BUILD) $(BENCH_FLAGS)
 	@echo && $(BUILD)/tests/bench/buffering
+
+$(BUILD)/tests/bench/verdicts: $(call isa_objects,tests/bench/nested_sigmoid.c) \
+    $(call objects,tests/bench/nested_sigmoid.c,.record)
+
+bench-profiler: $(patsubst %,$(BUILD)/tests/bench/%,verdicts stamping recording)
+	@for program in $^; do $$program || exit; echo; done
 
 accuracy: $(BUILD)/tests/bench/accuracy
 	@$<

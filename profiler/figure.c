@@ -1,13 +1,19 @@
 #include "profiler/figure.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/text.h"
 
-tp_figure tp_figure_of(double value)
+tp_figure tp_figure_or(double value, const char *why_not_finite)
 {
     return isfinite(value) ? (tp_figure){.known = true, .value = value}
-                           : tp_figure_unknown("not a finite number");
+                           : tp_figure_unknown(why_not_finite);
+}
+
+tp_figure tp_figure_of(double value)
+{
+    return tp_figure_or(value, "not a finite number");
 }
 
 tp_figure tp_figure_unknown(const char *why)
@@ -15,6 +21,11 @@ tp_figure tp_figure_unknown(const char *why)
     tp_figure figure = {0};
     TP_TEXT_SET(figure.why_unknown, "%s", why);
     return figure;
+}
+
+bool tp_figure_is_count(const tp_figure *figure)
+{
+    return figure->known && figure->value >= 0 && figure->value < 0x1p62;
 }
 
 void tp_settings_add(tp_settings *settings, const char *name, const char *text, bool defaulted)
@@ -35,6 +46,14 @@ tp_settings tp_settings_of_tiling(const tp_tiling *tiling)
     return settings;
 }
 
+const char *tp_settings_find(const tp_settings *settings, const char *name)
+{
+    for (int i = 0; i < settings->count; i++)
+        if (strcmp(settings->items[i].name, name) == 0)
+            return settings->items[i].text;
+    return NULL;
+}
+
 tp_label tp_settings_label(const tp_settings *settings)
 {
     tp_label label = {""};
@@ -42,4 +61,10 @@ tp_label tp_settings_label(const tp_settings *settings)
         tp_text_append(label.text, sizeof label.text, "%s%s=%s", i ? "," : "",
                        settings->items[i].name, settings->items[i].text);
     return label;
+}
+
+bool tp_duration_is_noisy(const tp_duration *duration)
+{
+    return duration->drift > 0.1 ||
+           duration->high_us - duration->low_us > 0.1 * duration->median_us;
 }

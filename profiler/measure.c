@@ -2,16 +2,17 @@
 #include "profiler/measure.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "core/launch.h"
 #include "core/text.h"
+#include "profiler/advice.h"
+#include "profiler/metrics_table.h"
 #include "profiler/recorder.h"
+#include "profiler/roofline.h"
 #include "profiler/timing.h"
+#include "profiler/traffic.h"
 #include "profiler/verdict.h"
-
-/* Six samples are the fewest that give a 95% interval. */
-static const tp_timing_budget duration_budget = {
-    .min_seconds = 0.1, .max_seconds = 0.3, .precision = 0.01, .min_samples = 6};
 
 /* Past this, a run averages out its own noise, and repeats would only keep the user waiting. */
 #define LONG_RUN_US 100e3
@@ -19,14 +20,11 @@ static const tp_timing_budget duration_budget = {
 void tp_run_set_duration(tp_run *run, const tp_plan *plan, const tp_duration *duration)
 {
     const tp_schedule *schedule = plan->of.config.op->schedule;
-    double read = 0, written = 0, ns = duration->median_us * 1e3;
-    for (int i = 0; i < plan->of.input_count; i++)
-        read += (double)plan->input_bytes[i];
-    for (int i = 0; i < plan->of.output_count; i++)
-        written += (double)plan->output_bytes[i];
+    const tp_traffic traffic = tp_plan_traffic(plan);
+    const double ns = duration->median_us * 1e3;
     run->duration = *duration;
-    run->read_gbs = tp_figure_of(read / ns);
-    run->write_gbs = tp_figure_of(written / ns);
+    run->read_gbs = tp_figure_of((double)traffic.read / ns);
+    run->write_gbs = tp_figure_of((double)traffic.written / ns);
     run->gflops = schedule->operations ? tp_figure_of(schedule->operations(plan) / ns)
                                        : tp_figure_unknown("the kernel does not declare its work");
 }
@@ -39,8 +37,8 @@ static tp_pipe arithmetic_pipe(const tp_plan *plan)
 static tp_status pipes_by_replay(const tp_workload *workload, const tp_plan *plan, tp_run *run,
                                  tp_error *err)
 {
-    const tp_timing_budget budget = {.min_seconds = 0.1,
-                                     .max_seconds = 0.2,
+    const tp_timing_budget budget = {.min_seconds = 0.08,
+                                     .max_seconds = 0.15,
                                      .precision = 0.03,
                                      .min_samples = run->duration.median_us < LONG_RUN_US ? 5 : 1};
     tp_contender passes[TP_PASS_COUNT];
@@ -62,45 +60,113 @@ static tp_status pipes_by_replay(const tp_workload *workload, const tp_plan *pla
     return TP_OK;
 }
 
-/* The time in a pipe's spans, or with TP_PIPE_COUNT in any, over what `cores` had between them. */
-static tp_figure busy_share(const tp_timeline *timeline, tp_pipe pipe, int cores)
+enum { ANY = -1 };
+
+static double busy_ns(const tp_timeline *timeline, int pipe, int core)
 {
-    double busy_ns = 0;
-    for (int i = 0; i < timeline->lane_count; i++) {
-        const tp_lane *lane = &timeline->lanes[i];
-        if (!lane->in_flight && (pipe == TP_PIPE_COUNT || pipe == lane->pipe))
+    double sum = 0;
+    for (const tp_lane *lane = timeline->lanes; lane < timeline->lanes + timeline->lane_count;
+         lane++)
+        if (!lane->in_flight && (pipe == ANY || pipe == (int)lane->pipe) &&
+            (core == ANY || core == lane->core))
             for (int64_t s = 0; s < lane->span_count; s++)
-                busy_ns += (double)lane->spans[s].busy_ns;
-    }
-    return tp_figure_of(busy_ns / cores / (double)timeline->duration_ns);
+                sum += (double)lane->spans[s].busy_ns;
+    return sum;
 }
 
 static void pipes_by_busy_time(const tp_plan *plan, tp_run *run)
 {
     const tp_pipe stamped[] = {TP_PIPE_MTE2, arithmetic_pipe(plan), TP_PIPE_MTE3};
+    const double available_ns = tp_launch_cores(plan) * (double)run->timeline.duration_ns;
     for (int i = 0; i < TP_COUNT(stamped); i++)
-        run->pipes[stamped[i]] = busy_share(&run->timeline, stamped[i], tp_launch_cores(plan));
+        run->pipes[stamped[i]] =
+            tp_figure_of(busy_ns(&run->timeline, (int)stamped[i], ANY) / available_ns);
     run->pipes[TP_PIPE_SCALAR] = tp_figure_unknown("a kernel with its own loop cannot be replayed");
     run->pipe_method = TP_PIPES_BUSY;
 }
 
-tp_status tp_measure(const tp_workload *workload, const tp_plan *plan, tp_run *run, tp_error *err)
+static tp_status measure_pipes(const tp_workload *workload, const tp_plan *plan, tp_run *run,
+                               tp_error *err)
 {
     const tp_schedule *schedule = plan->of.config.op->schedule;
-    tp_contender full = {.plan = plan, .pass = TP_PASS_FULL};
-    TP_TRY(tp_time(workload, &full, 1, &duration_budget, err));
-    tp_run_set_duration(run, plan, &full.duration);
-
-    int launches = (int)fmin(9, LONG_RUN_US / full.duration.median_us) | 1;
-    TP_TRY(tp_timeline_record(workload, plan, launches, &run->timeline, err));
-    run->core_busy = busy_share(&run->timeline, TP_PIPE_COUNT, plan->threads);
-
     run->pipes[schedule->on_cube ? TP_PIPE_VECTOR : TP_PIPE_CUBE] =
         tp_figure_unknown("the operator does not use this pipe");
     if (schedule->replays)
-        TP_TRY(pipes_by_replay(workload, plan, run, err));
-    else
-        pipes_by_busy_time(plan, run);
-    tp_run_judge(run);
+        return pipes_by_replay(workload, plan, run, err);
+    pipes_by_busy_time(plan, run);
     return TP_OK;
+}
+
+/* An odd number, so that one of them is the median. */
+static int repeats_for(const tp_run *run, int most)
+{
+    return (int)fmin(most, LONG_RUN_US / run->duration.median_us) | 1;
+}
+
+static tp_status measure_cores(const tp_workload *workload, const tp_plan *plan, tp_run *run,
+                               tp_error *err)
+{
+    TP_TRY(tp_timeline_record(workload, plan, repeats_for(run, 9), &run->timeline, err));
+    double mean_ns = busy_ns(&run->timeline, ANY, ANY) / plan->threads, most_ns = 0;
+    for (int core = 0; core < plan->threads; core++)
+        most_ns = fmax(most_ns, busy_ns(&run->timeline, ANY, core));
+    run->core_busy = tp_figure_of(mean_ns / (double)run->timeline.duration_ns);
+    run->imbalance = tp_figure_or(most_ns / mean_ns - 1, "no core had any work");
+    return TP_OK;
+}
+
+static tp_status measure_counters(const tp_workload *workload, const tp_plan *plan,
+                                  const tp_measure_options *options, tp_run *run, tp_error *err)
+{
+    const char **lists = calloc((size_t)options->event_count + 1, sizeof *lists);
+    if (!lists)
+        return tp_fail(err, TP_ERR_MEMORY, "out of memory for the list of events");
+    int count = 0;
+    for (; count < options->event_count; count++)
+        lists[count] = options->events[count];
+    if (options->metric_groups >> TP_METRICS_L2 & 1)
+        lists[count++] = TP_QUIET_EVENT(TP_L2_ACCESSES) "," TP_QUIET_EVENT(TP_L2_MISSES);
+    tp_status status = tp_counters_collect(workload, plan, lists, count, &run->counters, err);
+    free(lists);
+    return status;
+}
+
+static tp_status measure_metrics(const tp_workload *workload, const tp_plan *plan, unsigned groups,
+                                 tp_run *run, tp_error *err)
+{
+    const int64_t block_dim = plan->tiling.value[TP_BLOCK_DIM];
+    tp_block_facts *blocks = calloc((size_t)block_dim, sizeof *blocks);
+    if (!blocks)
+        return tp_fail(err, TP_ERR_MEMORY, "no memory for the metrics: use fewer blocks");
+    tp_status status =
+        tp_blocks_survey(workload, plan, repeats_for(run, TP_MOST_BLOCK_ROUNDS), blocks, err);
+    if (status == TP_OK)
+        status = tp_metrics_tabulate(run, groups, blocks, block_dim, err);
+    free(blocks);
+    return status;
+}
+
+tp_status tp_measure(const tp_workload *workload, const tp_plan *plan,
+                     const tp_measure_options *options, tp_host *host, tp_run *run, tp_error *err)
+{
+    /* Six samples are the fewest that give a 95% interval. */
+    const tp_timing_budget budget = {.min_seconds = 0.1,
+                                     .max_seconds = 0.25,
+                                     .precision = 0.01,
+                                     .min_samples = 6,
+                                     .warm_up_seconds = 0.1,
+                                     .warm_up_runs = options->warm_up_runs};
+    tp_contender full = {.plan = plan, .pass = TP_PASS_FULL};
+    TP_TRY(tp_time(workload, &full, 1, &budget, err));
+    tp_run_set_duration(run, plan, &full.duration);
+    TP_TEXT_SET(run->cache, "%s", workload->cold ? "cold" : "warm");
+
+    TP_TRY(measure_cores(workload, plan, run, err));
+    TP_TRY(measure_pipes(workload, plan, run, err));
+    tp_run_place(run, plan, workload->cold, host, options->notice);
+    TP_TRY(measure_counters(workload, plan, options, run, err));
+    if (options->metric_groups)
+        TP_TRY(measure_metrics(workload, plan, options->metric_groups, run, err));
+    tp_run_judge(run);
+    return tp_run_advise(run, host, err);
 }

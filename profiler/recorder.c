@@ -62,7 +62,12 @@ static void close_span(const recorder *r, track *t, int64_t ticks)
         last->busy_ns += busy;
         last->count++;
     } else {
-        t->spans[t->count++] = (tp_span){t->opened_ticks, ticks, busy, 1, t->block, t->tile};
+        t->spans[t->count++] = (tp_span){.start_ns = t->opened_ticks,
+                                         .end_ns = ticks,
+                                         .busy_ns = busy,
+                                         .count = 1,
+                                         .block = t->block,
+                                         .tile = t->tile};
     }
 }
 
@@ -138,6 +143,7 @@ static tp_status record_once(recorder *r, const tp_workload *workload, const tp_
         for (int core = 0; core < r->core_count; core++)
             for (int index = 0; index < TRACK_COUNT; index++)
                 r->cores[core].tracks[index].count = 0;
+        TP_TRY(tp_workload_settle(workload, plan, err));
         *start_ticks = tp_clock_ticks();
         TP_TRY(tp_workload_launch(workload, plan, TP_PASS_FULL, &r->observer, err));
         timeline->duration_ns = tp_clock_ticks() - *start_ticks;

@@ -1,8 +1,12 @@
 #include "profiler/run.h"
 
+#include <stdlib.h>
+
 #include "core/case.h"
+#include "core/launch.h"
 #include "core/machine.h"
 #include "core/text.h"
+#include "profiler/traffic.h"
 
 const char *const tp_source_names[TP_SOURCE_COUNT] = {
     [TP_MEASURED] = "measured", [TP_MODELLED] = "modelled", [TP_IMPORTED] = "imported"};
@@ -20,9 +24,7 @@ const char *const tp_pipe_method_names[TP_PIPES_METHOD_COUNT] = {
 static const char *const origin_names[] = {[TP_ORIGIN_HEURISTIC] = "heuristic",
                                            [TP_ORIGIN_STORED] = "stored",
                                            [TP_ORIGIN_SET] = "set",
-                                           [TP_ORIGIN_SET + 1] = "borrowed"};
-
-static const char no_roofs[] = "the machine's roofs are not measured";
+                                           [TP_ORIGIN_BORROWED] = "borrowed"};
 
 static void copy_without_data(tp_tensor *to, const tp_tensor *from, int count)
 {
@@ -57,7 +59,15 @@ void tp_run_init(tp_run *run, const tp_plan *plan)
         .read_gbs = untimed,
         .write_gbs = untimed,
         .gflops = untimed,
-        .roof_fraction = tp_figure_unknown(no_roofs),
+        .roof_fraction = unprofiled,
+        .imbalance = unprofiled,
+        .roofline = {.gbs = unprofiled,
+                     .gflops = unprofiled,
+                     .intensity = unprofiled,
+                     .all_threads_gbs = unprofiled,
+                     .half_cores_gbs = unprofiled},
+        .peak_bytes =
+            tp_figure_of((double)(tp_plan_traffic(plan).bytes + tp_launch_scratch_bytes(plan))),
     };
     TP_TEXT_SET(run->op, "%s", op->name);
     TP_TEXT_SET(run->config_origin, "%s", origin_names[plan->origin]);
@@ -76,9 +86,18 @@ void tp_run_free(tp_run *run)
 {
     tp_timeline_free(&run->timeline);
     tp_tuning_free(&run->tuning);
+    tp_metrics_free(&run->metrics);
+    tp_counters_free(&run->counters);
+    free(run->advice);
+    run->advice = NULL;
+    run->advice_count = 0;
 }
 
 tp_label tp_run_label(const tp_run *run)
 {
     return tp_signature_label(run->op, run->inputs, run->input_count);
+}
+const tp_figure *tp_run_arithmetic(const tp_run *run)
+{
+    return &run->pipes[run->pipes[TP_PIPE_CUBE].known ? TP_PIPE_CUBE : TP_PIPE_VECTOR];
 }

@@ -3,6 +3,8 @@
 #ifndef PROFILER_RUN_H
 #define PROFILER_RUN_H
 
+#include "profiler/counters.h"
+#include "profiler/metrics.h"
 #include "profiler/timeline.h"
 #include "profiler/tuning.h"
 #include "tileprof/plan.h"
@@ -38,6 +40,23 @@ typedef struct {
     char detail[256];             /* The first fault, or why nothing was checked. */
 } tp_check;
 
+/* The roofs that apply to a run. */
+typedef struct {
+    char level[8]; /* The one that holds its working set; empty when it was not placed. */
+    int cores;     /* Those that it used. */
+    tp_figure gbs, gflops;
+    tp_figure intensity; /* Operations a byte. */
+    /* The bandwidth roof on all its threads, and on half its cores where that could be enough. */
+    tp_figure all_threads_gbs, half_cores_gbs;
+} tp_roofline;
+
+typedef struct {
+    char rule[32];
+    char evidence[240];
+    tp_figure max_speedup; /* Modelled from the run's figures: a bound, not a forecast. */
+    char command[512];
+} tp_advice;
+
 typedef struct {
     char op[64];
     char target[32]; /* "cpu" */
@@ -47,25 +66,32 @@ typedef struct {
     tp_settings attrs;
 
     tp_settings config;
-    char config_origin[16]; /* "heuristic", "stored", "set" or "tuned". */
+    char config_origin[16]; /* "heuristic", "stored", "borrowed", "set" or "tuned". */
     char isa[16];
-    char cache[8]; /* "warm" */
+    char cache[8]; /* "warm" or "cold". */
     int threads;
     bool streaming_stores;
     tp_figure tile_count, local_bytes;
+    tp_figure peak_bytes; /* The tensors, the workspace and every core's local buffer. */
 
     tp_check check;
     tp_duration duration;
     tp_pipe_method pipe_method;
     tp_figure pipes[TP_PIPE_COUNT]; /* Over the duration. They overlap, so may sum past 1. */
     tp_figure core_busy;            /* The mean share of the duration that a core had work. */
+    tp_figure imbalance;            /* The busiest core's work over the mean, less 1. */
     tp_figure read_gbs, write_gbs;  /* 10^9 bytes a second, each tensor counted once. */
     tp_figure gflops;
-    tp_figure roof_fraction;
+    tp_roofline roofline;
+    tp_figure roof_fraction; /* Of the lower of the two roofs. */
     tp_bound bound;
     char verdict[200];       /* One sentence: the evidence for `bound`. */
     char next_command[1024]; /* What to try next, ready for a shell; may be empty. */
 
+    tp_advice *advice; /* The largest possible gain first. */
+    int advice_count;
+    tp_metrics metrics;
+    tp_counters counters;
     tp_timeline timeline;
     tp_tuning tuning;
 } tp_run;
@@ -73,6 +99,9 @@ typedef struct {
 /* A measured run of the plan with nothing known yet, and a reason on every figure. */
 void tp_run_init(tp_run *run, const tp_plan *plan);
 void tp_run_free(tp_run *run);
+
+/* The ratio of whichever of the vector and cube pipes it uses. */
+const tp_figure *tp_run_arithmetic(const tp_run *run);
 
 /* "Add float16 1024x1024, 1024x1024" */
 tp_label tp_run_label(const tp_run *run);

@@ -10,7 +10,9 @@
 
 static bool is_imbalanced(const tp_run *run)
 {
-    bool saturated = run->roof_fraction.known && run->roof_fraction.value >= SATURATED_FROM;
+    const tp_figure *roof = &run->roofline.all_threads_gbs;
+    bool saturated =
+        roof->known && run->read_gbs.value + run->write_gbs.value >= SATURATED_FROM * roof->value;
     return run->threads > 1 && run->core_busy.known && run->core_busy.value < IMBALANCED_BELOW &&
            !saturated && run->duration.median_us >= WORTH_SHARING_US;
 }
@@ -18,7 +20,7 @@ static bool is_imbalanced(const tp_run *run)
 void tp_run_judge(tp_run *run)
 {
     const tp_figure *pipes = run->pipes;
-    const tp_figure *arithmetic = &pipes[pipes[TP_PIPE_CUBE].known ? TP_PIPE_CUBE : TP_PIPE_VECTOR];
+    const tp_figure *arithmetic = tp_run_arithmetic(run);
     const double moving = pipes[TP_PIPE_MTE2].value + pipes[TP_PIPE_MTE3].value;
     if (is_imbalanced(run)) {
         run->bound = TP_BOUND_IMBALANCE;

@@ -18,14 +18,6 @@ double tp_run_stamping_cost(const tp_run *run)
     return cost > 0.1 ? cost : 0;
 }
 
-const char *tp_settings_find(const tp_settings *settings, const char *name)
-{
-    for (int i = 0; i < settings->count; i++)
-        if (strcmp(settings->items[i].name, name) == 0)
-            return settings->items[i].text;
-    return NULL;
-}
-
 tp_span tp_lane_total(const tp_lane *lane)
 {
     tp_span total = lane->spans[0];

@@ -11,9 +11,6 @@ tp_figure tp_run_speedup(const tp_run *run);
  * that is 10% or less, which is not worth a word. */
 double tp_run_stamping_cost(const tp_run *run);
 
-/* The text of the setting with this name, or NULL. */
-const char *tp_settings_find(const tp_settings *settings, const char *name);
-
 /* All of a lane's spans merged into one. */
 tp_span tp_lane_total(const tp_lane *lane);
 

@@ -1,8 +1,10 @@
 #include "reports/json_keys.h"
 
 #include <limits.h>
+#include <math.h>
 
 #include "core/text.h"
+#include "reports/counters.h"
 #include "reports/derived.h"
 #include "reports/spans.h"
 
@@ -10,6 +12,36 @@ void tp_json_require(const tp_json_scope *scope, const char *key, bool present)
 {
     if (scope->pass->reading && !present)
         tp_json_refuse(scope, key, "is missing");
+}
+
+/* NaN stands for null. */
+static void map_roof(const tp_json_scope *scope, const char *key, double *value, const char *why)
+{
+    if (scope->pass->reading)
+        *value = NAN;
+    tp_json_real(TP_JSON_UNLESS(scope, !isnan(*value), why), key, value);
+}
+
+static void map_roofs(const tp_json_scope *scope, tp_roofs *roofs)
+{
+    tp_json_int(scope, "threads", &roofs->threads);
+    TP_JSON_TEXT(scope, "isa", roofs->isa);
+    tp_json_scope bandwidths = tp_json_object(scope, "bandwidth_gbs");
+    for (tp_level level = 0; level < TP_LEVEL_COUNT; level++) {
+        tp_json_scope mixes = tp_json_object(&bandwidths, tp_level_names[level]);
+        for (int streaming = 0; streaming < 2; streaming++)
+            for (tp_mix mix = 0; mix < TP_MIX_COUNT; mix++) {
+                tp_label key;
+                TP_TEXT_SET(key.text, "%s%s", tp_mix_names[mix], streaming ? "_streaming" : "");
+                if (tp_roof_exists(level, streaming, mix))
+                    map_roof(&mixes, key.text, &roofs->gbs[level][streaming][mix],
+                             tp_why_no_bandwidth);
+            }
+    }
+    tp_json_scope peaks = tp_json_object(scope, "peak_gops");
+    for (tp_peak peak = 0; peak < TP_PEAK_COUNT; peak++)
+        map_roof(&peaks, tp_peak_names[peak], &roofs->gops[peak], tp_why_no_peak);
+    tp_json_record_end(scope);
 }
 
 void tp_json_map_host(const tp_json_scope *root, tp_host *host)
@@ -25,6 +57,14 @@ void tp_json_map_host(const tp_json_scope *root, tp_host *host)
     tp_json_scope roofs = tp_json_object(&machine, "roofs");
     tp_json_figure(&roofs, "dram_read_gbs", &host->dram_read_gbs);
     tp_json_figure(&roofs, "fp32_gflops", &host->fp32_gflops);
+    if (root->pass->reading || host->roofs_count > 0) {
+        tp_json_list list =
+            tp_json_list_open(&roofs, "by_threads", host->roofs_count, TP_MAX_HOST_ROOFS);
+        host->roofs_count = (int)list.count;
+        tp_json_scope item;
+        for (int i = 0; tp_json_list_next(&list, &item); i++)
+            map_roofs(&item, &host->roofs[i]);
+    }
     tp_json_record_end(&machine);
 }
 
@@ -147,6 +187,7 @@ static void map_figures(const tp_json_scope *scope, tp_run *run)
     tp_json_name(TP_JSON_UNLESS(scope, method != TP_PIPES_NONE, unprofiled), "pipe_method", &method,
                  tp_pipe_method_names, TP_PIPES_METHOD_COUNT);
     tp_json_figure(scope, "core_busy", &run->core_busy);
+    tp_json_figure(scope, "imbalance", &run->imbalance);
     tp_json_scope bandwidth = tp_json_object(scope, "bandwidth_gbs");
     tp_json_figure(&bandwidth, "read", &run->read_gbs);
     tp_json_figure(&bandwidth, "write", &run->write_gbs);
@@ -222,10 +263,13 @@ void tp_json_map_run(const tp_json_scope *scope, tp_run *run)
     tp_json_bool(scope, "streaming_stores", &run->streaming_stores);
     tp_json_figure(scope, "tile_count", &run->tile_count);
     tp_json_figure(scope, "local_bytes", &run->local_bytes);
+    tp_json_figure(scope, "peak_bytes", &run->peak_bytes);
 
     map_check(scope, &run->check);
     tp_json_map_duration(scope, "duration_us", &run->duration);
     map_figures(scope, run);
+    tp_json_map_analysis(scope, run);
+    tp_json_map_counters(scope, &run->counters);
     TP_JSON_TEXT(scope, "verdict", run->verdict);
     TP_JSON_TEXT(scope, "next_command", run->next_command);
     map_timeline(scope, &run->timeline);

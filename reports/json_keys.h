@@ -11,6 +11,7 @@ void tp_json_map_profile(const tp_json_scope *root, tp_profile *profile);
 /* Its parts. */
 void tp_json_map_host(const tp_json_scope *root, tp_host *host);
 void tp_json_map_run(const tp_json_scope *scope, tp_run *run);
+void tp_json_map_analysis(const tp_json_scope *scope, tp_run *run);
 void tp_json_map_tuning(const tp_json_scope *scope, tp_run *run);
 void tp_json_map_config(const tp_json_scope *parent, const char *key, tp_settings *config);
 void tp_json_map_duration(const tp_json_scope *parent, const char *key, tp_duration *duration);

@@ -233,13 +233,40 @@ bool tp_json_int(const tp_json_scope *scope, const char *key, int *value)
     return present;
 }
 
+static cJSON *create_real(double value)
+{
+    if (!isfinite(value))
+        return cJSON_CreateNull();
+    return is_whole(value) ? create_integer((int64_t)value)
+                           : cJSON_CreateRaw(tp_real_label(value).text);
+}
+
+void tp_json_reals(const tp_json_scope *scope, const char *key, double **values, int64_t *count)
+{
+    if (!scope->pass->reading) {
+        cJSON *array = cJSON_CreateArray();
+        bool kept = put(scope, key, array);
+        for (int64_t i = 0; kept && i < *count; i++)
+            attach(scope, array, NULL, create_real((*values)[i]));
+        return;
+    }
+    const cJSON *array = get(scope, key, cJSON_Array, "a list"), *item;
+    *count = cJSON_GetArraySize(array);
+    double *next = *values = *count ? tp_json_allocate(scope, *count, sizeof **values) : NULL;
+    if (!next)
+        return;
+    cJSON_ArrayForEach (item, array) {
+        if (!cJSON_IsNull(item) && !(cJSON_IsNumber(item) && isfinite(item->valuedouble)))
+            tp_json_refuse(scope, key, "is not a list of numbers");
+        *next++ = cJSON_GetNumberValue(item);
+    }
+}
+
 bool tp_json_real(const tp_json_scope *scope, const char *key, double *value)
 {
     if (!scope->pass->reading) {
         tp_json_scope finite = tp_json_unless(scope, isfinite(*value), "not a finite number");
-        return put(&finite, key,
-                   is_whole(*value) ? create_integer((int64_t)*value)
-                                    : cJSON_CreateRaw(tp_real_label(*value).text));
+        return put(&finite, key, create_real(*value));
     }
     const cJSON *item = get(scope, key, cJSON_Number, "a number");
     if (item && !isfinite(item->valuedouble))

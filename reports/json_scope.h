@@ -64,6 +64,9 @@ bool tp_json_name(const tp_json_scope *scope, const char *key, int *index, const
 void tp_json_figure(const tp_json_scope *scope, const char *key, tp_figure *figure);
 void tp_json_shape(const tp_json_scope *scope, const char *key, tp_tensor *tensor);
 
+/* A list of `*count` numbers, with null for NaN. Reading allocates it, and leaves NULL for none. */
+void tp_json_reals(const tp_json_scope *scope, const char *key, double **values, int64_t *count);
+
 /* Text that is a whole number goes as a number. */
 bool tp_json_setting(const tp_json_scope *scope, const char *key, tp_setting *setting);
 

@@ -1,7 +1,11 @@
 /* The one-screen answer: the verdict, then its evidence, then what to try. */
 #include "reports/text.h"
 
+#include <math.h>
+#include <string.h>
+
 #include "core/text.h"
+#include "reports/counters.h"
 #include "reports/derived.h"
 #include "reports/label.h"
 #include "reports/unicode.h"
@@ -82,7 +86,9 @@ static void put_errors(tp_page *page, const tp_check *check)
     }
     tp_label errors;
     TP_TEXT_SET(errors.text, "max error %s", tp_amount_label(check->max_abs_error.value, 2).text);
-    if (check->max_ulp_error.known)
+    /* Where terms can cancel, a right result near zero may be millions of ULP off. */
+    if (check->max_ulp_error.known &&
+        check->max_ulp_error.value <= 8 * check->max_tolerance_used.value)
         tp_text_append(errors.text, sizeof errors.text, ", %s ULP",
                        tp_amount_label(check->max_ulp_error.value, 2).text);
     if (check->max_tolerance_used.known)
@@ -161,9 +167,6 @@ static void put_rates(tp_page *page, const tp_run *run)
     if (run->gflops.known)
         tp_page_phrase(page, TP_TONE_STRONG, "%s GFLOP/s",
                        tp_amount_label(run->gflops.value, 3).text);
-    if (run->roof_fraction.known)
-        tp_page_words(page, TP_TONE_PLAIN, ", %s of the roof",
-                      tp_percent_label(run->roof_fraction.value).text);
 }
 
 static void put_pipes(tp_page *page, const tp_run *run)
@@ -215,16 +218,12 @@ void tp_text_put_config(tp_page *page, const tp_settings *config)
     }
 }
 
-static bool is_count(const tp_figure *figure)
-{
-    return figure->known && figure->value >= 0 && figure->value < 0x1p62;
-}
-
 static void put_tiling(tp_page *page, const tp_run *run)
 {
-    static const char *const origins[] = {"heuristic", "stored", "set", "tuned"};
+    static const char *const origins[] = {"heuristic", "stored", "set", "tuned", "borrowed"};
     static const char *const stories[] = {"chosen by the heuristic", "from the tuning store",
-                                          "following your --set", "found by tuning"};
+                                          "following your --set", "found by tuning",
+                                          "borrowed from the nearest tuned shape"};
     if (run->config.count == 0)
         return;
     tp_page_row(page, TP_TONE_FAINT, "Tiling");
@@ -232,7 +231,7 @@ static void put_tiling(tp_page *page, const tp_run *run)
     tp_page_row(page, TP_TONE_PLAIN, "");
     int origin = tp_name_index(run->config_origin, origins, TP_COUNT(origins));
     put_item(page, origin < 0 ? run->config_origin : stories[origin]);
-    if (is_count(&run->tile_count))
+    if (tp_figure_is_count(&run->tile_count))
         put_item(page, tp_plural_label((int64_t)run->tile_count.value, "tile").text);
     if (run->threads > 0)
         put_item(page, tp_plural_label(run->threads, "thread").text);
@@ -262,6 +261,19 @@ static void put_attributes(tp_page *page, const tp_settings *attrs, const char *
 
 static void put_notes(tp_page *page, const tp_run *run)
 {
+    const tp_duration *duration = &run->duration;
+    if (duration->samples > 0 && tp_duration_is_noisy(duration)) {
+        double width = (duration->high_us - duration->low_us) / duration->median_us;
+        tp_page_row(page, TP_TONE_WARNING, "Note");
+        tp_page_words(page, TP_TONE_PLAIN,
+                      "The machine was too noisy to tell: the time moved by %s.",
+                      tp_percent_label(fmax(width, duration->drift)).text);
+    }
+    if (run->roof_fraction.known && run->roof_fraction.value > 1.05) {
+        tp_page_row(page, TP_TONE_WARNING, "Note");
+        tp_page_words(page, TP_TONE_PLAIN,
+                      "Past the roof: a faster cache held more of its data than assumed.");
+    }
     char suspects[64] = "";
     for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++)
         if (run->pipes[pipe].known && run->pipes[pipe].value > suspect_ratio)
@@ -282,7 +294,9 @@ static void put_notes(tp_page *page, const tp_run *run)
 
 static void put_next(tp_page *page, const tp_run *run)
 {
-    if (run->next_command[0]) {
+    bool advised = run->advice_count > 0 &&
+                   strcmp(run->next_command, run->advice[run->advice_count - 1].command) == 0;
+    if (run->next_command[0] && !advised) {
         tp_page_row(page, TP_TONE_FAINT, "Next");
         tp_page_verbatim(page, TP_TONE_ACCENT, run->next_command);
     }
@@ -311,12 +325,16 @@ void tp_text_put_body(tp_page *page, const tp_run *run)
     put_check(page, &run->check);
     put_timing(page, run);
     put_rates(page, run);
+    tp_text_put_roofline(page, run);
+    tp_text_put_counters(page, &run->counters);
     put_pipes(page, run);
     put_tiling(page, run);
     put_attributes(page, &run->attrs, "Attributes");
     if (run->tuning.trial_count > 0)
         tp_text_put_trials(page, run);
+    tp_text_put_metrics(page, run);
     put_notes(page, run);
+    tp_text_put_advice(page, run);
     put_next(page, run);
 }
 

@@ -10,6 +10,11 @@ void tp_text_put_body(tp_page *page, const tp_run *run);
 /* "passed", "FAILED" or "unchecked". */
 void tp_text_put_outcome(tp_page *page, tp_outcome outcome);
 
+/* Each is nothing for a run that lacks it. */
+void tp_text_put_roofline(tp_page *page, const tp_run *run);
+void tp_text_put_metrics(tp_page *page, const tp_run *run);
+void tp_text_put_advice(tp_page *page, const tp_run *run);
+
 /* The parts for a run that comes from `tune`: what was gained, and what was tried. */
 void tp_text_put_gain(tp_page *page, const tp_run *run);
 void tp_text_put_trials(tp_page *page, const tp_run *run);

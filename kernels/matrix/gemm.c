@@ -47,11 +47,24 @@ static step_parts parts_of(const pipeline *line, int64_t step)
     };
 }
 
+/* Each operand of a step counts once, however often the microkernels come back to it. */
+static void report(const pipeline *line, tp_opcode opcode, tp_dtype dtype, int64_t count, void *to,
+                   const void *from)
+{
+    tp_block_report(line->block, &(tp_instruction){opcode, dtype, count, to, .from = {from}});
+}
+
+static void pack(const pipeline *line, float *to, int64_t width, const tp_matrix *from)
+{
+    report(line, TP_I_COPY_IN, from->dtype, from->rows * from->columns, to, from->data);
+    if (tp_block_runs(line->block, TP_PASS_LOADS))
+        line->kernel->pack(to, width, from);
+}
+
 static void pack_into(pipeline *line, tp_queue *queue, int64_t width, const tp_matrix *from)
 {
     float *slot = tp_queue_alloc(line->block, queue);
-    if (tp_block_runs(line->block, TP_PASS_LOADS))
-        line->kernel->pack(slot, width, from);
+    pack(line, slot, width, from);
     tp_queue_push(line->block, queue, slot);
 }
 
@@ -61,8 +74,8 @@ static void copy_in(pipeline *line, const step_parts *parts)
     if (line->layout.a_bytes)
         pack_into(line, &line->a_queue, line->layout.a_stride, &parts->a);
     pack_into(line, &line->b_queue, line->kernel->panel_columns, &parts->b);
-    if (line->gemm->bias && parts->first && tp_block_runs(line->block, TP_PASS_LOADS))
-        line->kernel->pack(line->bias, line->layout.c_stride, &parts->bias);
+    if (line->gemm->bias && parts->first)
+        pack(line, line->bias, line->layout.c_stride, &parts->bias);
 }
 
 /* What the microkernels themselves read from global memory, or write to it, with no arithmetic. */
@@ -77,6 +90,19 @@ static void replay_direct_traffic(const pipeline *line, const tp_gemm_step *step
     if (line->block->pass == TP_PASS_STORES && !line->layout.c_bytes)
         for (int64_t row = 0; row < step->m; row++)
             primitives->write(step->c + row * step->c_stride, step->n * size, false);
+}
+
+static void report_step(const pipeline *line, const tp_gemm_step *step)
+{
+    const int64_t m = step->m, n = step->n, k = step->k;
+    report(line, TP_I_LOAD, TP_FLOAT32, m * k, NULL, step->a);
+    report(line, TP_I_LOAD, TP_FLOAT32, k * n, NULL, step->b);
+    if (step->addend)
+        report(line, TP_I_LOAD, TP_FLOAT32, step->addend_stride ? m * n : n, NULL, step->addend);
+    report(line, TP_I_FMA, TP_FLOAT32, m * n * k, NULL, NULL);
+    if (step->addend && !step->addend_stride)
+        report(line, TP_I_ADD, TP_FLOAT32, m * n, NULL, NULL);
+    report(line, TP_I_STORE, TP_FLOAT32, m * n, step->c, NULL);
 }
 
 static void compute(pipeline *line, const step_parts *parts, const tp_matrix *ahead)
@@ -96,6 +122,8 @@ static void compute(pipeline *line, const step_parts *parts, const tp_matrix *ah
     };
     step.addend = parts->first ? line->bias : step.c;
     step.addend_stride = parts->first ? 0 : step.c_stride;
+    if (block->observer)
+        report_step(line, &step);
     if (block->pass == TP_PASS_FULL)
         line->kernel->multiply(&step);
     else
@@ -125,6 +153,8 @@ static void run_steps(pipeline *line, int64_t first, int64_t count)
         compute(line, &parts, &ahead);
         if (parts.last && l->c_bytes && tp_block_runs(block, TP_PASS_STORES)) {
             tp_block_enter(block, TP_MARK_COPY_OUT);
+            report(line, TP_I_COPY_OUT, parts.c.dtype, parts.c.rows * parts.c.columns, parts.c.data,
+                   line->sums);
             line->kernel->unpack(&parts.c, line->sums, l->c_stride, block->plan->streaming);
         }
     }

@@ -96,7 +96,8 @@ static void reference(const tp_case *c, int64_t index, tp_expectation *expect)
         magnitude += fabs(term);
         peak = fmax(peak, fabs(sum));
     }
-    expect->element(expect, 0, index, sum, tp_sum_slack(depth(c), peak, magnitude));
+    double underflow = (double)depth(c) * 0x1p-125; /* A subnormal's worth for each term. */
+    expect->element(expect, 0, index, sum, tp_sum_slack(depth(c), peak, magnitude) + underflow);
 }
 
 const tp_op tp_op_mat_mul = {

@@ -14,22 +14,30 @@ TP_INLINE tp_v row_mean(const tp_tile *tile, int64_t row, tp_dtype dtype)
     return tp_v_div(tp_v_sum_finish(&sum), tp_v_const((float)tile->width));
 }
 
-/* The variance has a pass of its own, since E[x^2] - E[x]^2 cancels when the mean is large. */
+/* The variance has a pass of its own, since E[x^2] - E[x]^2 cancels when the mean is large. That
+ * pass also finds the first one's rounding error, which a small variance would magnify. */
 TP_INLINE void compute(const tp_tile *tile, tp_dtype dtype)
 {
     const int64_t width = tile->width;
     const tp_v epsilon = tp_v_const((float)tile->of->config.attrs[EPSILON].real);
+    const tp_v count = tp_v_const((float)width);
     tp_v next_mean = row_mean(tile, 0, dtype);
     for (int64_t row = 0; row < tile->rows; row++) {
-        const tp_v mean = next_mean;
+        const tp_v rough_mean = next_mean;
         tp_v_source x = tp_v_input(tile, X, row, dtype);
-        tp_v_fold squares = tp_v_sum_start();
+        tp_v_fold offsets = tp_v_sum_start(), squares = tp_v_sum_start();
         TP_V_FOR(at, width, {
-            tp_v centred = tp_v_sub(tp_v_take(x, at), mean);
-            tp_v_sum_add(&squares, at, tp_v_mul(centred, centred));
+            tp_v centred = tp_v_sub(tp_v_take(x, at), rough_mean);
+            tp_v_sum_add(&offsets, at, centred);
+            tp_v_sum_add_square(&squares, at, centred);
         });
-        tp_v variance = tp_v_div(tp_v_sum_finish(&squares), tp_v_const((float)width));
+        tp_v error = tp_v_div(tp_v_sum_finish(&offsets), count);
+        tp_v variance = tp_v_max(tp_v_const(0), tp_v_sub(tp_v_div(tp_v_sum_finish(&squares), count),
+                                                         tp_v_mul(error, error)));
         tp_v scale = tp_v_div(tp_v_const(1), tp_v_sqrt(tp_v_add(variance, epsilon)));
+        /* What float32 cannot hold of the corrected mean goes into the shift. */
+        tp_v mean = tp_v_add(rough_mean, error);
+        tp_v shift = tp_v_mul(tp_v_sub(tp_v_sub(mean, rough_mean), error), scale);
 
         /* Here, it hides the latency of this row's scale, and the last pass hides its own. */
         if (row + 1 < tile->rows)
@@ -39,7 +47,7 @@ TP_INLINE void compute(const tp_tile *tile, tp_dtype dtype)
         tp_v_source beta = tp_v_input(tile, BETA, row, dtype);
         tp_v_sink y = tp_v_output(tile, Y, row, dtype);
         TP_V_FOR_OUTPUT(at, y, width, {
-            tp_v normal = tp_v_mul(tp_v_sub(tp_v_load(x, at), mean), scale);
+            tp_v normal = tp_v_fma(tp_v_sub(tp_v_load(x, at), mean), scale, shift);
             tp_v weight = tp_v_load(gamma, at), bias = tp_v_load(beta, at);
             tp_v_store(y, at, tp_v_fma(normal, weight, bias));
         });
@@ -146,20 +154,19 @@ static void reference(const tp_case *c, int64_t row, tp_expectation *expect)
     const tp_tensor *x = &c->inputs[X];
     const int64_t width = pieces(c).cost, first = row * width, end = first + width;
     const int64_t period = tp_tensor_elements(&c->inputs[GAMMA]);
-    double mean = 0, magnitude = 0, variance = 0;
-    for (int64_t i = first; i < end; i++) {
+    double mean = 0, variance = 0;
+    for (int64_t i = first; i < end; i++)
         mean += tp_tensor_get(x, i);
-        magnitude += fabs(tp_tensor_get(x, i));
-    }
-    mean /= (double)width;
+    mean = isinf(mean) ? NAN : mean / (double)width;
     for (int64_t i = first; i < end; i++)
         variance += (tp_tensor_get(x, i) - mean) * (tp_tensor_get(x, i) - mean);
     variance /= (double)width;
 
-    /* An error in the mean moves every element, and adds its square to the variance. */
-    double mean_slack = tp_sum_slack(width, mean, magnitude / (double)width);
-    double variance_slack =
-        tp_sum_slack(width, variance, 2 * variance) + mean_slack * mean_slack * 0x1p-24;
+    /* The terms summed are distances from a float32 near the mean. A slack that grew with the mean
+     * itself would, over a small deviation, let any result pass. */
+    double square = variance + pow(0x1p-22 * mean, 2), distance = sqrt(square);
+    double mean_slack = tp_sum_slack(width, distance, distance);
+    double variance_slack = tp_sum_slack(width, square, 2 * square);
     expect->element(expect, MEAN, row, mean, mean_slack);
     expect->element(expect, VARIANCE, row, variance, variance_slack);
 

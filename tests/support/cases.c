@@ -1,8 +1,10 @@
 #include "tests/support/cases.h"
 
+#include "core/launch.h"
 #include "core/machine.h"
 #include "core/store.h"
 #include "core/text.h"
+#include "profiler/measure.h"
 #include "tests/support/test.h"
 
 tp_case case_of(const char *op, const char *settings, const tp_tensor *inputs, int input_count)
@@ -58,6 +60,24 @@ void rig_assert_right(rig *r)
     require(check.outcome == TP_PASSED, "%s with %s on %s: %s", tp_case_label(&r->plan.of).text,
             tp_tiling_label(&r->plan.tiling).text, tp_isa_name(r->plan.isa), check.detail);
     assert_int_equal(check.checked, check.elements);
+}
+
+void rig_measure(rig *r, unsigned metric_groups, tp_run *run)
+{
+    static tp_host host;
+    tp_host_describe(&host);
+    const int counts[] = {tp_launch_cores(&r->plan), r->plan.threads};
+    for (; host.roofs_count < TP_COUNT(counts); host.roofs_count++) {
+        tp_roofs *roofs = &host.roofs[host.roofs_count];
+        *roofs = tp_roofs_none(r->plan.isa, counts[host.roofs_count]);
+        roofs->gops[TP_PEAK_FLOAT32] = 1e5 * roofs->threads;
+        for (tp_level level = 0; level < TP_LEVEL_COUNT; level++)
+            for (tp_mix mix = 0; mix < TP_MIX_COUNT; mix++)
+                roofs->gbs[level][0][mix] = roofs->gbs[level][1][mix] = 1e3 * roofs->threads;
+    }
+    tp_run_init(run, &r->plan);
+    assert_ok(tp_measure(&r->workload, &r->plan,
+                         &(tp_measure_options){.metric_groups = metric_groups}, &host, run, &err));
 }
 
 double rig_output(const rig *r, int output, int64_t index)

@@ -29,6 +29,8 @@ void rig_fill(rig *r, int input, const double *values, int count);
 
 tp_check rig_check(rig *r, int64_t effort);
 void rig_assert_right(rig *r); /* Checks every element. */
+/* Against made-up roofs of 1,000 GB/s and 100,000 GFLOP/s a core, so that none are measured. */
+void rig_measure(rig *r, unsigned metric_groups, tp_run *run);
 double rig_output(const rig *r, int output, int64_t index);
 
 /* Those that this machine runs, as far as TILEPROF_ISA allows. */

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "core/text.h"
-#include "profiler/measure.h"
 #include "tests/support/cases.h"
 #include "tests/support/test.h"
 #include "tileprof/block.h"
@@ -76,8 +75,7 @@ TEST(its_pipes_come_from_its_spans)
 {
     rig *r = open_kernel(CASE("Add", "block_dim=1", SHAPE(TP_FLOAT32, 1999)), add_kernel);
     tp_run run;
-    tp_run_init(&run, &r->plan);
-    assert_ok(tp_measure(&r->workload, &r->plan, &run, &err));
+    rig_measure(r, 0, &run);
     assert_int_equal(run.pipe_method, TP_PIPES_BUSY);
     assert_true(run.pipes[TP_PIPE_MTE2].known && !run.pipes[TP_PIPE_SCALAR].known);
     assert_false(run.gflops.known);

@@ -142,6 +142,27 @@ TEST(layer_norm_survives_a_large_mean)
     }
 }
 
+TEST(layer_norm_of_a_constant_row_is_beta)
+{
+    FOR_EACH_ISA (isa)
+        for (int power = 0; power <= 6; power++) {
+            rig *r = rig_open(on_isa(isa, CASE("LayerNorm", "", SHAPE(TP_FLOAT32, 2, 768))));
+            FILL(r, 0, pow(10, power) + 0.1);
+            FILL(r, 2, 0);
+            EXPECT(r, 0, 0);
+            rig_close(r);
+        }
+}
+
+TEST(products_may_underflow)
+{
+    rig *r = rig_open(CASE("MatMul", "", SHAPE(TP_FLOAT32, 2, 512), SHAPE(TP_FLOAT32, 512, 2)));
+    FILL(r, 0, 1e-22);
+    FILL(r, 1, 1e-22);
+    rig_assert_right(r);
+    rig_close(r);
+}
+
 /* Like terms round the same way each time, which is the worst case for a long sum. */
 TEST(long_sums_of_like_terms_keep_their_accuracy)
 {
@@ -172,6 +193,8 @@ int main(void)
         cmocka_unit_test(exponentials_do_not_overflow),
         cmocka_unit_test(softmax_down_columns),
         cmocka_unit_test(layer_norm_survives_a_large_mean),
+        cmocka_unit_test(layer_norm_of_a_constant_row_is_beta),
+        cmocka_unit_test(products_may_underflow),
         cmocka_unit_test(long_sums_of_like_terms_keep_their_accuracy),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,6 @@
 /* The profiler's logic. Nothing here depends on how long anything takes. */
 #include "core/random.h"
 #include "core/text.h"
-#include "profiler/measure.h"
 #include "profiler/recorder.h"
 #include "profiler/timing.h"
 #include "profiler/verdict.h"
@@ -34,6 +33,24 @@ TEST(the_interval_holds_the_true_median_19_times_in_20)
         held += d.low_us <= 2 && d.high_us >= 2;
     }
     assert_in_range(held, 368, 394);
+}
+
+TEST(drift_shows_what_the_interval_hides)
+{
+    double samples[400];
+    for (int i = 0; i < TP_COUNT(samples); i++)
+        samples[i] = i < 100 ? 13 : 10;
+    tp_duration d = tp_duration_of(samples, TP_COUNT(samples));
+    assert_true(d.low_us == 10 && d.high_us == 10 && tp_duration_is_noisy(&d));
+    assert_float_equal(d.drift, 0.3, 1e-6);
+    for (int i = 0; i < TP_COUNT(samples); i++)
+        samples[i] = i % 2 ? 4 : 6;
+    d = tp_duration_of(samples, TP_COUNT(samples));
+    assert_true(d.drift == 0 && tp_duration_is_noisy(&d));
+    for (int i = 0; i < TP_COUNT(samples); i++)
+        samples[i] = i % 10 ? 10 : 50;
+    d = tp_duration_of(samples, TP_COUNT(samples));
+    assert_false(tp_duration_is_noisy(&d));
 }
 
 TEST(timing_that_cannot_converge_stops_and_says_so)
@@ -122,8 +139,7 @@ TEST(a_measured_run_knows_the_pipes_that_it_uses)
 {
     rig *r = rig_open(CASE("MatMul", "", SHAPE(TP_FLOAT32, 20, 30), SHAPE(TP_FLOAT32, 30, 40)));
     tp_run run;
-    tp_run_init(&run, &r->plan);
-    assert_ok(tp_measure(&r->workload, &r->plan, &run, &err));
+    rig_measure(r, 0, &run);
     for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++)
         assert_int_equal(run.pipes[pipe].known, pipe != TP_PIPE_VECTOR);
     double ns = run.duration.median_us * 1e3;
@@ -168,6 +184,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_interval_has_the_ranks_of_the_sign_test),
         cmocka_unit_test(the_interval_holds_the_true_median_19_times_in_20),
+        cmocka_unit_test(drift_shows_what_the_interval_hides),
         cmocka_unit_test(timing_that_cannot_converge_stops_and_says_so),
         cmocka_unit_test(the_timeline_has_every_stage_of_every_tile),
         cmocka_unit_test(streamed_output_drains_under_the_next_tile),

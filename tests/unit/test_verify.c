@@ -81,6 +81,11 @@ static void add_a_quarter(const tp_tensor *y)
     tp_tensor_set(y, victim, tp_tensor_get(y, victim) + 0.25);
 }
 
+static void add_a_hundredth(const tp_tensor *y)
+{
+    tp_tensor_set(y, victim, tp_tensor_get(y, victim) + 0.01);
+}
+
 static void do_nothing(const tp_tensor *y)
 {
     (void)y;
@@ -90,6 +95,16 @@ TEST(a_wide_float16_softmax_of_zeros_fails)
 {
     assert_caught(open_spoiled(CASE("SoftmaxV2", "", SHAPE(TP_FLOAT16, 2, 4096)), zero_all, 0),
                   "is 0, but should be");
+}
+
+TEST(a_large_mean_does_not_widen_the_tolerance_of_layer_norm)
+{
+    tp_case c = CASE("LayerNorm", "", SHAPE(TP_FLOAT32, 2, 4096));
+    rig *r = open_spoiled(c, do_nothing, 5);
+    FILL(r, 0, 1e5 + 0.7, 1e5 - 1.3, 1e5 + 0.2, 1e5 + 1.1, 1e5 - 0.4, 1e5, 1e5 - 0.9);
+    rig_assert_right(r);
+    spoil = add_a_hundredth;
+    assert_caught(r, "y[0,5] is ");
 }
 
 TEST(one_element_two_ulp_off_fails)
@@ -178,6 +193,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_wide_float16_softmax_of_zeros_fails),
+        cmocka_unit_test(a_large_mean_does_not_widen_the_tolerance_of_layer_norm),
         cmocka_unit_test(one_element_two_ulp_off_fails),
         cmocka_unit_test(less_than_one_term_of_a_long_sum_is_noticed),
         cmocka_unit_test(poison_and_nan_are_found_outside_the_sample),

@@ -17,7 +17,7 @@ typedef enum {
     TP_I_FREE,
     TP_I_COPY_IN,
     TP_I_COPY_OUT,
-    TP_I_LOAD, /* Between memory and registers, converting the type. Only recording reports them. */
+    TP_I_LOAD, /* Between memory and registers, converting the type. Not for tp_vector. */
     TP_I_STORE,
     TP_I_ADD,
     TP_I_SUB,
@@ -25,7 +25,7 @@ typedef enum {
     TP_I_DIV,
     TP_I_MAX,
     TP_I_MIN,
-    TP_I_FMA, /* Only recording reports it. */
+    TP_I_FMA, /* Not for tp_vector. */
     TP_I_ABS,
     TP_I_SQRT,
     TP_I_EXP,
@@ -37,6 +37,12 @@ typedef enum {
 } tp_opcode;
 
 const char *tp_opcode_name(tp_opcode opcode);
+
+/* The arithmetic operations that an instruction does for each element. */
+static inline int tp_opcode_operations(tp_opcode opcode)
+{
+    return opcode == TP_I_FMA ? 2 : opcode >= TP_I_ADD;
+}
 
 /* Slots of local memory, used in turn: alloc, fill, push, then pop, use, free. */
 typedef struct {

@@ -11,6 +11,7 @@
  *   tp_v_exp_of_rounded(a, dtype)                    faster, but as if `a` were rounded once more
  *   tp_v_load, tp_v_take (source, at), tp_v_store(sink, at, a), tp_v_store_one(sink, a)
  *   tp_v_sum_start(), tp_v_sum_add(&fold, at, a), tp_v_sum_finish(&fold)    fold is a tp_v_fold;
+ *   tp_v_sum_add_square(&fold, at, a)
  *   tp_v_max_start(), tp_v_max_add(&fold, at, a), tp_v_max_finish(&fold)    max skips NaN
  */
 #ifndef TILEPROF_VECTOR_H

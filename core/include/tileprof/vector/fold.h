@@ -39,13 +39,25 @@ TP_INLINE tp_v_fold tp_v_sum_start(void)
     return tp_v_fold_from(0, tp_v_const(0));
 }
 
-TP_INLINE void tp_v_sum_add(tp_v_fold *fold, tp_at at, tp_v a)
+TP_INLINE void tp_v_sum_move_aside(tp_v_fold *fold, tp_at at)
 {
-    fold->ways[at.way] += tp_v_fill_tail(at, a, 0);
     uint64_t done = (uint64_t)at.index + TP_V_LANES;
     if (at.way == TP_V_WAYS - 1 &&
         __builtin_expect(done % (TP_V_GROUPS_PER_PARTIAL_SUM * TP_V_GROUP) == 0, 0))
         *fold = tp_v_fold_from(0, tp_v_sum_so_far(fold));
+}
+
+TP_INLINE void tp_v_sum_add(tp_v_fold *fold, tp_at at, tp_v a)
+{
+    fold->ways[at.way] += tp_v_fill_tail(at, a, 0);
+    tp_v_sum_move_aside(fold, at);
+}
+
+TP_INLINE void tp_v_sum_add_square(tp_v_fold *fold, tp_at at, tp_v a)
+{
+    a = tp_v_fill_tail(at, a, 0);
+    fold->ways[at.way] = tp_v_fma(a, a, fold->ways[at.way]);
+    tp_v_sum_move_aside(fold, at);
 }
 
 TP_INLINE tp_v tp_v_sum_finish(const tp_v_fold *fold)

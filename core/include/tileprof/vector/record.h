@@ -93,6 +93,7 @@ static inline void tp_v_record_fold(tp_opcode opcode, tp_v_fold *fold, tp_at at,
 
 #define tp_v_sum_start() tp_v_const(0)
 #define tp_v_sum_add(fold, at, a) tp_v_record_fold(TP_I_REDUCE_SUM, fold, at, a)
+#define tp_v_sum_add_square(fold, at, a) tp_v_sum_add(fold, at, tp_v_record_unary(TP_I_MUL, a))
 #define tp_v_sum_finish(fold) (*(fold))
 #define tp_v_max_start() tp_v_const(0)
 #define tp_v_max_add(fold, at, a) tp_v_record_fold(TP_I_REDUCE_MAX, fold, at, a)

@@ -1,0 +1,22 @@
+#ifndef PROFILER_TRAFFIC_H
+#define PROFILER_TRAFFIC_H
+
+#include "tileprof/plan.h"
+
+/* The bytes that a run must move, each tensor counted once. */
+typedef struct {
+    int64_t read, written, bytes;
+} tp_traffic;
+
+static inline tp_traffic tp_plan_traffic(const tp_plan *plan)
+{
+    tp_traffic traffic = {0};
+    for (int i = 0; i < plan->of.input_count; i++)
+        traffic.read += plan->input_bytes[i];
+    for (int i = 0; i < plan->of.output_count; i++)
+        traffic.written += plan->output_bytes[i];
+    traffic.bytes = traffic.read + traffic.written;
+    return traffic;
+}
+
+#endif
