@@ -39,8 +39,9 @@ void tp_counters_free(tp_counters *counters);
 tp_status tp_counters_check_events(const char *const *names, int count, tp_error *err);
 
 /* Counts "cycles", "instructions", "cache-misses", "branch-misses" and the lists in `extra_events`,
- * in launches of their own. What cannot be counted gets a reason, and is no failure. After a
- * failure there is nothing to free. One thread at a time may call it. */
+ * in launches of their own; launch the workload once beforehand, or first touches may count. What
+ * cannot be counted gets a reason, and is no failure. After a failure there is nothing to free. One
+ * thread at a time may call it. */
 tp_status tp_counters_collect(const tp_workload *workload, const tp_plan *plan,
                               const char *const *extra_events, int extra_count,
                               tp_counters *counters, tp_error *err);
