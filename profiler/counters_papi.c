@@ -31,11 +31,12 @@ static void start_library(void)
                                              : PAPI_EINVAL;
 }
 
-static bool started(void)
+/* Returns PAPI's code. Looking up a native event crashes on a thread that is not registered. */
+static int enter(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start_library);
-    return start_code == PAPI_OK;
+    return start_code == PAPI_OK ? PAPI_register_thread() : start_code;
 }
 
 static const char *text_of(int code)
@@ -46,8 +47,9 @@ static const char *text_of(int code)
 
 static tp_status check_usable(tp_error *err)
 {
-    if (!started())
-        return tp_fail(err, TP_ERR_IO, "PAPI did not start: %s", text_of(start_code));
+    const int code = enter();
+    if (code != PAPI_OK)
+        return tp_fail(err, TP_ERR_IO, "PAPI did not start: %s", text_of(code));
     /* PAPI starts even when it has had to turn this off, as on a CPU newer than itself. */
     const PAPI_component_info_t *cpu = PAPI_get_component_info(CPU_COMPONENT);
     if (!cpu || cpu->disabled)
@@ -68,7 +70,8 @@ tp_label tp_papi_version(void)
 bool tp_papi_rejects(const char *name)
 {
     /* A disabled PAPI still knows the presets' names, but no native one. */
-    bool can_tell = strncmp(name, "PAPI_", 5) == 0 ? started() : check_usable(NULL) == TP_OK;
+    bool can_tell =
+        strncmp(name, "PAPI_", 5) == 0 ? enter() == PAPI_OK : check_usable(NULL) == TP_OK;
     int code;
     return can_tell && PAPI_event_name_to_code(name, &code) != PAPI_OK;
 }
@@ -86,7 +89,7 @@ int tp_papi_list(tp_event_name **names)
 {
     enum { MOST_LISTED = 8192 };
     int count = 0;
-    *names = started() ? calloc(MOST_LISTED, sizeof **names) : NULL;
+    *names = enter() == PAPI_OK ? calloc(MOST_LISTED, sizeof **names) : NULL;
     if (!*names)
         return 0;
     /* By code, because a disabled PAPI enumerates nothing. */
@@ -173,7 +176,7 @@ static tp_status explain(int code, tp_error *err)
         return tp_fail(err, TP_ERR_LIMIT, "out of counters or of open files: raise ulimit -n");
     if (code == PAPI_ECNFLCT)
         return tp_fail(err, TP_ERR_LIMIT,
-                       "no free counter: another profiler or the NMI watchdog may hold it");
+                       "no counter is free: stop other profilers or the NMI watchdog");
     return tp_fail(err, TP_ERR_IO, "PAPI refused it: %.70s", text_of(code));
 }
 
@@ -188,9 +191,10 @@ static tp_status check_per_thread(const tp_event_group *group, tp_error *err)
 
 tp_status tp_papi_open(const tp_event_group *group, int *set, tp_error *err)
 {
-    TP_TRY(check_usable(err));
     pthread_mutex_lock(&tables);
-    tp_status status = check_per_thread(group, err);
+    tp_status status = check_usable(err);
+    if (status == TP_OK)
+        status = check_per_thread(group, err);
     int code = status == TP_OK ? open_set(group, set) : PAPI_OK;
     if (code != PAPI_OK)
         status = explain(code, err);

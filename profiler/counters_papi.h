@@ -32,7 +32,7 @@ tp_status tp_papi_open(const tp_event_group *group, int *set, tp_error *err);
 bool tp_papi_read(int set, long long *counts);
 void tp_papi_close(int set);
 
-/* Frees what PAPI keeps for a calling thread other than the main one. */
+/* Frees what PAPI keeps, if anything, for a calling thread other than the main one. */
 void tp_papi_leave_thread(void);
 
 #endif

@@ -72,9 +72,8 @@ static void measure_cost_of_read(replay *r)
 static void close_own_set(void *context, int core)
 {
     (void)context;
-    if (!own.serial)
-        return;
-    tp_papi_close(own.set);
+    if (own.serial)
+        tp_papi_close(own.set);
     own.serial = 0;
     if (core != 0)
         tp_papi_leave_thread();
