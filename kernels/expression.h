@@ -82,8 +82,9 @@ tp_status tp_expression_bind(tp_expression *expression, const char *const *names
 tp_status tp_expression_evaluate(const tp_expression *expression, const tp_value *values,
                                  tp_value *result, tp_error *err);
 
-/* The same, for a condition: whether the result is a number other than 0. */
-tp_status tp_expression_test(const tp_expression *expression, const tp_value *values, bool *holds,
-                             tp_error *err);
+/* The same, for a condition: whether the result is a number other than 0. Bit i of `undecided`
+ * marks value i as not yet chosen; `holds` is then false only if no choice can make it true. */
+tp_status tp_expression_test(const tp_expression *expression, const tp_value *values,
+                             uint64_t undecided, bool *holds, tp_error *err);
 
 #endif

@@ -1,0 +1,8 @@
+# `make bench-search SPACES=DIR` runs a strategy over recorded spaces. docs/search.md has the method.
+
+PROGRAM_LIBS += -lcsv
+
+.PHONY: bench-search
+
+bench-search: $(BUILD)/tests/bench/search
+	@$< '$(SPACES)' '$(or $(STRATEGY),model)' '$(or $(SEEDS),50)' '$(or $(FIRST_SEED),0)'

@@ -1,0 +1,232 @@
+/* Bayesian optimisation: fit a surrogate to the results, and try the point with the greatest
+ * expected improvement. The surrogate sees ranks, so neither outliers nor failures distort it. */
+#include "tuner/strategies/strategy.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "core/random.h"
+#include "tileprof/plan.h"
+#include "tuner/spaces/inside.h"
+#include "tuner/strategies/surrogate.h"
+
+#define OPENING_POINTS 6
+enum {
+    /* These bound a proposal's work, whatever the size of the space or the length of the search. */
+    SCAN_EFFORT = 150000, /* Scanned points times fitted points. */
+    LEADERS = 4,          /* The best results, whose neighbours are always considered. */
+    CLIMBS = 4,
+    LONG_AXIS = 48,
+};
+
+typedef struct {
+    tp_surrogate *surrogate; /* It follows this in memory. */
+    const tp_history *history;
+    uint64_t random;
+    int64_t fitted_count; /* Of the history, when the weights last moved. */
+    double best_target;
+    tp_point choice;
+    double choice_gain; /* Negative while there is none. */
+} __attribute__((aligned(16))) modeller;
+
+static void *start(const tp_history *history)
+{
+    modeller *m = malloc(sizeof *m + tp_surrogate_bytes(history->space));
+    if (!m)
+        return NULL;
+    *m = (modeller){.surrogate = (tp_surrogate *)(m + 1), .history = history};
+    tp_surrogate_init(m->surrogate, history->space);
+    return m;
+}
+
+static double normal_below(double z)
+{
+    return erfc(-z * M_SQRT1_2) / 2;
+}
+
+static double normal_density(double z)
+{
+    return exp(-z * z / 2) * (M_2_SQRTPI * M_SQRT1_2 / 2);
+}
+
+/* Newton's method from 0 never overshoots here. */
+static double normal_quantile(double probability)
+{
+    double z = 0;
+    for (int step = 0; step < 10; step++)
+        z -= (normal_below(z) - probability) / normal_density(z);
+    return z;
+}
+
+typedef struct {
+    int count;
+    int64_t trials[TP_SURROGATE_POINTS]; /* Cheapest first. */
+} selection;
+
+static void insert(selection *chosen, int limit, const double *costs, int64_t trial)
+{
+    if (chosen->count == limit && costs[trial] >= costs[chosen->trials[limit - 1]])
+        return;
+    int place = chosen->count < limit ? chosen->count++ : limit - 1;
+    for (; place > 0 && costs[chosen->trials[place - 1]] > costs[trial]; place--)
+        chosen->trials[place] = chosen->trials[place - 1];
+    chosen->trials[place] = trial;
+}
+
+/* All of a short history. Of a long one: the latest, which keep the search from circling; an even
+ * spread of the rest, which remembers the bad regions; and the best. */
+static selection select_trials(const tp_history *history, int64_t count)
+{
+    enum { LATEST = TP_SURROGATE_POINTS / 4, SPREAD = TP_SURROGATE_POINTS / 4 };
+    int64_t older = tp_max(0, count - LATEST), stride = tp_max(1, tp_ceil_div(older, SPREAD));
+    int room = TP_SURROGATE_POINTS - (int)(count - older + tp_ceil_div(older, stride));
+    selection chosen = {0};
+    for (int64_t trial = 0; trial < older; trial++)
+        if (trial % stride != 0)
+            insert(&chosen, room, history->costs, trial);
+    for (int64_t trial = 0; trial < count; trial++)
+        if (trial >= older || trial % stride == 0)
+            insert(&chosen, TP_SURROGATE_POINTS, history->costs, trial);
+    return chosen;
+}
+
+/* The targets are the normal scores of the ranks; equal costs share one. */
+static selection fit(modeller *m, int64_t count)
+{
+    const tp_history *history = m->history;
+    selection chosen = select_trials(history, count);
+    const tp_point *points[TP_SURROGATE_POINTS];
+    double targets[TP_SURROGATE_POINTS];
+    for (int first = 0, end = 0; first < chosen.count; first = end) {
+        while (end < chosen.count &&
+               history->costs[chosen.trials[end]] == history->costs[chosen.trials[first]])
+            end++;
+        double p = (first + end) / 2.0 / chosen.count;
+        double score = normal_quantile(p);
+        for (int i = first; i < end; i++) {
+            points[i] = &history->tried.points[chosen.trials[i]];
+            targets[i] = score;
+        }
+        m->best_target = first == 0 ? score : m->best_target;
+    }
+    tp_surrogate_fit(m->surrogate, points, targets, chosen.count,
+                     chosen.count > TP_SURROGATE_POINTS / 2 ? 1 : 3);
+    return chosen;
+}
+
+static double expected_gain(const modeller *m, tp_belief belief)
+{
+    belief.deviation *= 1;
+    double margin = m->best_target - belief.mean, z = margin / belief.deviation;
+    return fmax(0, margin * normal_below(z) + belief.deviation * normal_density(z));
+}
+
+/* The cheap tests come first: most points fail on the bound alone. */
+static void consider(modeller *m, const tp_point *point)
+{
+    tp_belief belief = tp_surrogate_glance(m->surrogate, point);
+    if (expected_gain(m, belief) <= m->choice_gain)
+        return;
+    belief.deviation = tp_surrogate_deviation(m->surrogate);
+    double gain = expected_gain(m, belief);
+    if (gain > m->choice_gain && !tp_history_has(m->history, point) &&
+        tp_space_allows(m->history->space, point, NULL)) {
+        m->choice = *point;
+        m->choice_gain = gain;
+    }
+}
+
+/* Every other value of a short axis; of a long one, some at every distance. */
+static void consider_neighbours(modeller *m, tp_point centre)
+{
+    const tp_space *space = m->history->space;
+    for (int axis = 0; axis < space->axis_count; axis++) {
+        const tp_axis *values = &space->axes[axis];
+        int64_t own = tp_axis_rank(values, tp_axis_value(values, centre.place[axis]));
+        tp_point point = centre;
+        for (int64_t reach = 1;
+             reach<values->length; reach += values->length> LONG_AXIS ? reach : 1)
+            for (int64_t rank = own - reach; rank <= own + reach; rank += 2 * reach)
+                if (rank >= 0 && rank < values->length) {
+                    point.place[axis] = tp_axis_ranked(values, rank);
+                    consider(m, &point);
+                }
+    }
+}
+
+static void scan(modeller *m, int fitted_count)
+{
+    const tp_history *history = m->history;
+    /* Values of long axes miss the surrogate's cache, and so cost far more. */
+    int64_t effort = fitted_count;
+    for (int axis = 0; axis < history->space->axis_count; axis++)
+        effort += history->space->axes[axis].length > LONG_AXIS ? 2 * fitted_count : 0;
+    int64_t count = (int64_t)SCAN_EFFORT / effort;
+    bool all = history->legal_count <= count;
+    for (int64_t i = 0; i < tp_min(count, history->legal_count); i++)
+        consider(m, &history->legal[all ? i : tp_random_below(&m->random, history->legal_count)]);
+}
+
+static bool draw_untried(modeller *m, tp_point *point)
+{
+    const tp_history *history = m->history;
+    int64_t first = tp_random_below(&m->random, history->legal_count);
+    for (int64_t i = 0; i < history->legal_count; i++) {
+        *point = history->legal[(first + i) % history->legal_count];
+        if (!tp_history_has(history, point))
+            return true;
+    }
+    return false;
+}
+
+static bool has_learnt_anything(const tp_history *history)
+{
+    for (int64_t i = 1; i < history->tried.count; i++)
+        if (history->costs[i] != history->costs[0])
+            return history->tried.count >= OPENING_POINTS;
+    return false;
+}
+
+static int odd_values(const tp_space *space, const tp_point *p)
+{
+    int n = 0;
+    for (int a = 0; a < space->axis_count; a++) {
+        tp_value v = tp_space_value(space, a, p->place[a]);
+        n += v.kind == TP_VALUE_INT && v.whole > 0 && (v.whole & (v.whole - 1));
+    }
+    return n;
+}
+
+static bool propose(void *state, const tp_history *history, tp_point *point)
+{
+    modeller *m = state;
+    /* Each proposal has its own random numbers, so a resumed search draws the same ones. */
+    m->random = history->seed;
+    m->random = tp_random_next(&m->random) + (uint64_t)history->tried.count;
+    m->random = tp_random_next(&m->random);
+    if (!has_learnt_anything(history)) {
+        if (!draw_untried(m, point))
+            return false;
+        for (int i = 1; i < 1; i++) {
+            tp_point other;
+            draw_untried(m, &other);
+            if (odd_values(history->space, &other) < odd_values(history->space, point))
+                *point = other;
+        }
+        return true;
+    }
+    selection chosen = fit(m, history->tried.count);
+    m->choice_gain = -1;
+    for (int i = 0; i < tp_min(LEADERS, chosen.count); i++)
+        consider_neighbours(m, history->tried.points[chosen.trials[i]]);
+    scan(m, chosen.count);
+    double reached = -1;
+    for (int i = 0; i < CLIMBS && m->choice_gain > reached; i++) {
+        reached = m->choice_gain;
+        consider_neighbours(m, m->choice);
+    }
+    *point = m->choice;
+    return m->choice_gain >= 0 || draw_untried(m, point);
+}
+
+const tp_strategy tp_strategy_model = {.name = "model", .start = start, .propose = propose};
