@@ -8,8 +8,8 @@
  *   tp_v_max, tp_v_min (a, b)                        b when either is NaN
  *   tp_v_abs, tp_v_sqrt (a)
  *   tp_v_exp, tp_v_tanh, tp_v_sigmoid (a, dtype)     as exact as a result of that type needs
- *   tp_v_exp_of_rounded(a, dtype)                    faster, but as if `a` were rounded once more
- *   tp_v_load, tp_v_take (source, at), tp_v_store(sink, at, a), tp_v_store_one(sink, a)
+ *   tp_v_exp_of_rounded(a, dtype)                    for a <= 0: faster, as if `a` were rounded
+ * again tp_v_load, tp_v_take (source, at), tp_v_store(sink, at, a), tp_v_store_one(sink, a)
  *   tp_v_sum_start(), tp_v_sum_add(&fold, at, a), tp_v_sum_finish(&fold)    fold is a tp_v_fold;
  *   tp_v_sum_add_square(&fold, at, a)
  *   tp_v_max_start(), tp_v_max_add(&fold, at, a), tp_v_max_finish(&fold)    max skips NaN
@@ -26,8 +26,9 @@
 typedef struct {
     int64_t index;
     int64_t lanes;
-    int way;                /* Which of the independent chains that hide latency this is. */
-    const void *streams_to; /* The sink that is aligned for streaming stores here, or NULL. */
+    int way;            /* Which of the independent chains that hide latency this is. */
+    const void *output; /* In TP_V_FOR_OUTPUT: its sink, and the tp_v that waits to go there. */
+    void *held;
 } tp_at;
 
 typedef struct {
@@ -87,8 +88,8 @@ TP_INLINE tp_v_sink tp_v_sink_at(const tp_block *block, void *data, tp_dtype dty
  *   TP_V_FOR(at, count, statements)
  *   TP_V_FOR_OUTPUT(at, sink, count, statements)
  *
- * The second aligns itself to the sink and can stream to it. Folds belong in the first, where the
- * order of a sum does not depend on an address. */
+ * The second must store to the sink once; it aligns itself to it, and can stream. Folds belong in
+ * the first, where the order of a sum does not depend on an address. */
 #ifdef TP_BUILD_RECORD
 #include "tileprof/vector/record.h"
 #else

@@ -35,13 +35,15 @@ TP_INLINE tp_v tp_isa_select_less(tp_v a, tp_v b, tp_v then, tp_v otherwise)
 }
 
 #define TP_ISA_HAS_SCALE
-TP_INLINE tp_v tp_isa_scale(tp_v a, tp_v exponent)
+TP_INLINE tp_v tp_isa_scale(tp_v a, tp_v exponent, float lowest, float highest)
 {
+    (void)lowest, (void)highest;
     return _mm512_scalef_ps(a, exponent);
 }
 
-TP_INLINE tp_v tp_isa_split(tp_v a, tp_v *exponent)
+TP_INLINE tp_v tp_isa_split(tp_v a, tp_v *exponent, float lowest, float highest)
 {
+    (void)lowest, (void)highest;
     *exponent = a; /* Scaling takes the floor itself, and infinities too. */
     return _mm512_reduce_ps(a, _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC);
 }

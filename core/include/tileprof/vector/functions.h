@@ -17,18 +17,26 @@ TP_INLINE tp_v tp_v_power_of_two(tp_v rounded)
 }
 
 #ifndef TP_ISA_HAS_SCALE
-/* In two factors, so that the result can overflow or be subnormal. */
-TP_INLINE tp_v tp_isa_scale(tp_v a, tp_v exponent)
+/* a * 2^exponent, for a whole exponent within the constant bounds. One float32 spans 2^-127, which
+ * stands for 0, to 2^128, which is infinite; the narrower the bounds, the less more it takes. */
+TP_INLINE tp_v tp_isa_scale(tp_v a, tp_v exponent, float lowest, float highest)
 {
+    if (lowest >= -127 && highest <= 128)
+        return a * tp_v_power_of_two(exponent + TP_V_ROUNDER);
+    if (lowest >= -127 - 32 && highest <= 128 - 32)
+        return a * 0x1p-32F * tp_v_power_of_two(exponent + (TP_V_ROUNDER + 32));
+    if (lowest >= -127 + 24 && highest <= 128 + 24)
+        return a * 0x1p24F * tp_v_power_of_two(exponent + (TP_V_ROUNDER - 24));
     tp_v half = tp_v_fma(exponent, tp_v_const(0.5F), tp_v_const(TP_V_ROUNDER));
     tp_v rest = exponent + (2 * TP_V_ROUNDER - half);
     return a * tp_v_power_of_two(half) * tp_v_power_of_two(rest);
 }
 
-/* Returns the part of `a` in 0..1 that is left once it is scaled by `*exponent`. */
-TP_INLINE tp_v tp_isa_split(tp_v a, tp_v *exponent)
+/* Returns the part of `a` in 0..1 that is left once it is scaled by `*exponent`. Beyond the bounds
+ * the result no longer matters, and a `highest` of 0 promises that `a` is not above it. */
+TP_INLINE tp_v tp_isa_split(tp_v a, tp_v *exponent, float lowest, float highest)
 {
-    a = tp_v_min(tp_v_const(250), tp_v_max(tp_v_const(-250), a));
+    a = tp_v_max(tp_v_const(lowest + 1), highest > 0 ? tp_v_min(tp_v_const(highest), a) : a);
     *exponent = (a - 0.5F + 0x1.8p23F) - 0x1.8p23F;
     return a - *exponent;
 }
@@ -48,27 +56,29 @@ TP_INLINE tp_v tp_v_horner(tp_v x, const float *highest_first, int count)
                 (int)(sizeof((const float[]){__VA_ARGS__}) / sizeof(float)))
 
 /* 2^t. The fits on 0..1 are within 8.3e-8 and 2.9e-6. */
-TP_INLINE tp_v tp_v_exp2(tp_v t, tp_dtype dtype)
+TP_INLINE tp_v tp_v_exp2(tp_v t, tp_dtype dtype, float lowest, float highest)
 {
-    tp_v exponent, f = tp_isa_split(t, &exponent);
+    tp_v exponent, f = tp_isa_split(t, &exponent, lowest, highest);
     return tp_isa_scale(
         dtype == TP_FLOAT32
             ? TP_V_POLYNOMIAL(f, 0.00186713075F, 0.00901702885F, 0.0557999127F, 0.240164444F,
                               0.693151295F, 1)
             : TP_V_POLYNOMIAL(f, 0.0134266904F, 0.0522424653F, 0.241280213F, 0.693044841F, 1),
-        exponent);
+        exponent, lowest, highest);
 }
 
 TP_INLINE tp_v tp_v_exp_of_rounded(tp_v x, tp_dtype dtype)
 {
-    return tp_v_exp2(x * TP_V_LOG2_E, dtype);
+    return tp_v_exp2(x * TP_V_LOG2_E, dtype, -153, 0);
 }
 
-/* `factor` * e^(`sign` * x) for |x| <= 110, where `factor` is a power of two. It is 2^n e^r with
- * |r| <= ln(2) / 2, and the fit of e^r is within 9.2e-8. */
-TP_INLINE tp_v tp_v_scaled_exp(tp_v x, float sign, float factor)
+/* `factor` * e^(`sign` * x), where `factor` is a power of two. It is 2^n e^r with |r| <= ln(2) / 2,
+ * and the fit of e^r is within 9.2e-8. Beyond the bounds on n the result no longer matters. */
+TP_INLINE tp_v tp_v_scaled_exp(tp_v x, float sign, float factor, float lowest, float highest)
 {
-    x = tp_v_min(tp_v_const(110), tp_v_max(tp_v_const(-110), x));
+    const float from = (sign > 0 ? lowest : -highest) / TP_V_LOG2_E;
+    const float to = (sign > 0 ? highest : -lowest) / TP_V_LOG2_E;
+    x = tp_v_min(tp_v_const(to), tp_v_max(tp_v_const(from), x));
     tp_v n = tp_v_fma(x, tp_v_const(sign * TP_V_LOG2_E), tp_v_const(TP_V_ROUNDER)) - TP_V_ROUNDER;
     /* ln(2) in two parts; the first is short enough for its product to be exact without FMA. */
     tp_v r = tp_v_fma(n, tp_v_const(sign * -0x1.62e4p-1F), x);
@@ -77,21 +87,22 @@ TP_INLINE tp_v tp_v_scaled_exp(tp_v x, float sign, float factor)
     return tp_isa_scale(TP_V_POLYNOMIAL(r, odd * 0.00829022937F, even * 0.0418983921F,
                                         odd * 0.166676402F, even * 0.499991447F, odd * 0.999999702F,
                                         even),
-                        n);
+                        n, lowest, highest);
 }
 
 TP_INLINE tp_v tp_v_exp(tp_v x, tp_dtype dtype)
 {
-    return dtype == TP_FLOAT32 ? tp_v_scaled_exp(x, 1, 1) : tp_v_exp_of_rounded(x, dtype);
+    return dtype == TP_FLOAT32 ? tp_v_scaled_exp(x, 1, 1, -153, 129)
+                               : tp_v_exp2(x * TP_V_LOG2_E, dtype, -153, 129);
 }
 
 /* Both terms are scaled by 2^-24, so that e^-x overflows only once the result is below every
  * subnormal. */
 TP_INLINE tp_v tp_v_sigmoid(tp_v x, tp_dtype dtype)
 {
-    tp_v e = dtype == TP_FLOAT32
-                 ? tp_v_scaled_exp(x, -1, 0x1p-24F)
-                 : tp_v_exp2(tp_v_fma(x, tp_v_const(-TP_V_LOG2_E), tp_v_const(-24)), dtype);
+    tp_v e = dtype == TP_FLOAT32 ? tp_v_scaled_exp(x, -1, 0x1p-24F, -100, 152)
+                                 : tp_v_exp2(tp_v_fma(x, tp_v_const(-TP_V_LOG2_E), tp_v_const(-24)),
+                                             dtype, -126, 128);
     return 0x1p-24F / (e + 0x1p-24F);
 }
 

@@ -68,10 +68,9 @@ TP_INLINE tp_v tp_v_load(tp_v_source source, tp_at at)
                                       : (tp_v)(tp_isa_widen(bits) << 16);
 }
 
-TP_INLINE void tp_v_store(tp_v_sink sink, tp_at at, tp_v a)
+TP_INLINE void tp_v_write(tp_v_sink sink, tp_at at, tp_v a, bool streams)
 {
     void *to = (char *)sink.data + at.index * tp_dtype_size(sink.dtype);
-    bool streams = at.streams_to && at.streams_to == sink.data;
     if (sink.dtype == TP_FLOAT32) {
         if (streams)
             tp_isa_stream_32(to, a);
@@ -88,6 +87,25 @@ TP_INLINE void tp_v_store(tp_v_sink sink, tp_at at, tp_v a)
         *(tp_v_u16_unaligned *)to = bits;
     else
         tp_isa_store_part_16(to, bits, at.lanes);
+}
+
+/* A loop's output is written only once a whole group has been computed. With no store in between,
+ * the compiler is free to interleave the ways. */
+TP_INLINE void tp_v_store(tp_v_sink sink, tp_at at, tp_v a)
+{
+    if (at.held && at.output == sink.data)
+        *(tp_v *)at.held = a;
+    else
+        tp_v_write(sink, at, a, false);
+}
+
+TP_INLINE void tp_v_write_group(tp_v_sink sink, int64_t index, const tp_v held[TP_V_WAYS],
+                                bool streams)
+{
+#pragma GCC unroll 4
+    for (int way = 0; way < TP_V_WAYS; way++)
+        tp_v_write(sink, (tp_at){.index = index + way * TP_V_LANES, .lanes = TP_V_LANES}, held[way],
+                   streams);
 }
 
 TP_INLINE void tp_v_store_one(tp_v_sink sink, tp_v a)
@@ -117,7 +135,7 @@ TP_INLINE void tp_v_advance(tp_v_source source, tp_at at)
 /* The part of a loop that covers whole cache lines of its sink. */
 typedef struct {
     int64_t first, end;
-    const void *streams_to;
+    bool streams;
 } tp_v_lines;
 
 TP_INLINE tp_v_lines tp_v_lines_of(tp_v_sink sink, int64_t count)
@@ -128,25 +146,25 @@ TP_INLINE tp_v_lines tp_v_lines_of(tp_v_sink sink, int64_t count)
         return (tp_v_lines){.end = count};
     return (tp_v_lines){.first = first,
                         .end = count - (int64_t)((uint64_t)(count - first) % (uint64_t)per_line),
-                        .streams_to = sink.streaming ? sink.data : NULL};
+                        .streams = sink.streaming};
 }
 
-#define TP_V_GROUPS_(at, end, sink, ...)                                                           \
-    for (; index_ + TP_V_GROUP <= (end); index_ += TP_V_GROUP) {                                   \
-        _Pragma("GCC unroll 4") for (int way_ = 0; way_ < TP_V_WAYS; way_++)                       \
-        {                                                                                          \
-            const tp_at at = {index_ + way_ * TP_V_LANES, TP_V_LANES, way_, sink};                 \
-            __VA_ARGS__                                                                            \
-        }                                                                                          \
+#define TP_V_EACH_WAY_(at, output, held, ...)                                                      \
+    _Pragma("GCC unroll 4") for (int way_ = 0; way_ < TP_V_WAYS; way_++)                           \
+    {                                                                                              \
+        const tp_at at = {index_ + way_ * TP_V_LANES, TP_V_LANES, way_, output, held};             \
+        __VA_ARGS__                                                                                \
     }
 
 #define TP_V_FOR(at, count, ...)                                                                   \
     do {                                                                                           \
         const int64_t count_ = (count);                                                            \
         int64_t index_ = 0;                                                                        \
-        TP_V_GROUPS_(at, count_, NULL, __VA_ARGS__)                                                \
+        for (; index_ + TP_V_GROUP <= count_; index_ += TP_V_GROUP) {                              \
+            TP_V_EACH_WAY_(at, NULL, NULL, __VA_ARGS__)                                            \
+        }                                                                                          \
         for (; index_ < count_; index_ += TP_V_LANES) {                                            \
-            const tp_at at = {index_, tp_min(TP_V_LANES, count_ - index_), 0, NULL};               \
+            const tp_at at = {.index = index_, .lanes = tp_min(TP_V_LANES, count_ - index_)};      \
             __VA_ARGS__                                                                            \
         }                                                                                          \
     } while (0)
@@ -157,17 +175,24 @@ TP_INLINE tp_v_lines tp_v_lines_of(tp_v_sink sink, int64_t count)
         const int64_t count_ = (count);                                                            \
         const tp_v_lines lines_ = tp_v_lines_of(sink, count_);                                     \
         for (int64_t index_ = 0;;) {                                                               \
-            bool inside_ = index_ >= lines_.first;                                                 \
-            if (inside_) {                                                                         \
-                TP_V_GROUPS_(at, lines_.end, lines_.streams_to, __VA_ARGS__)                       \
+            const bool inside_ = index_ >= lines_.first;                                           \
+            for (; inside_ && index_ + TP_V_GROUP <= lines_.end; index_ += TP_V_GROUP) {           \
+                tp_v group_[TP_V_WAYS];                                                            \
+                TP_V_EACH_WAY_(at, (sink).data, &group_[way_], __VA_ARGS__)                        \
+                if (lines_.streams)                                                                \
+                    tp_v_write_group(sink, index_, group_, true);                                  \
+                else                                                                               \
+                    tp_v_write_group(sink, index_, group_, false);                                 \
             }                                                                                      \
             if (index_ >= count_)                                                                  \
                 break;                                                                             \
+            tp_v one_;                                                                             \
             const tp_at at = {index_,                                                              \
                               tp_min(TP_V_LANES, (inside_ ? count_ : lines_.first) - index_), 0,   \
-                              inside_ && index_ < lines_.end ? lines_.streams_to : NULL};          \
+                              (sink).data, &one_};                                                 \
             __VA_ARGS__                                                                            \
-            index_ += at.lanes;                                                                    \
+            tp_v_write(sink, at, one_, lines_.streams &&inside_ &&index_ < lines_.end);            \
+            index_ += (at).lanes;                                                                  \
         }                                                                                          \
     } while (0)
 
