@@ -17,9 +17,9 @@ typedef struct {
     char name[TP_EVENT_NAME_BYTES];  /* As asked for: "cycles", "perf::PAGE-FAULTS". */
     char event[TP_EVENT_NAME_BYTES]; /* What PAPI counted for it; empty if nothing. */
     tp_asked asked;
+    int replay;      /* From 0. Events of one replay were counted in the same launches. */
     tp_figure total; /* The mean of a launch, over all cores. The rest holds only if it is known. */
     double read_cost; /* What reading the counters added to a launch; already taken off. */
-    int replay;       /* From 0. Events of one replay were counted in the same launches. */
     int64_t launches;
     int core_count;
     double *per_core; /* By tp_block.core. They sum to the total. */

@@ -170,7 +170,7 @@ static tp_status explain(int code, tp_error *err)
         return fail_denied(err);
     if (means_absent(code))
         return tp_fail(err, TP_ERR_IO, "%s",
-                       lacks_pmu() ? "this machine exposes no hardware counters (no PMU)"
+                       lacks_pmu() ? "this machine has no hardware counters (no PMU)"
                                    : "not available on this CPU");
     if (code == PAPI_ECOUNT) /* Also what PAPI makes of EMFILE. */
         return tp_fail(err, TP_ERR_LIMIT, "out of counters or of open files: raise ulimit -n");

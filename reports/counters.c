@@ -79,6 +79,17 @@ static tp_label count_label(double count)
     return label;
 }
 
+/* The kernel's clocks count nanoseconds. */
+static tp_label value_label(const tp_page *page, const tp_counter *counter, double value)
+{
+    static const char *const clocks[] = {"TASK-CLOCK", "CPU-CLOCK", "SW_TASK_CLOCK",
+                                         "SW_CPU_CLOCK"};
+    for (int i = 0; i < TP_COUNT(clocks); i++)
+        if (strcasestr(counter->event, clocks[i]))
+            return tp_time_label(value, page->style.unicode);
+    return count_label(value);
+}
+
 static bool is_counted(const tp_counter *counter, tp_asked asked)
 {
     return counter->asked == asked && counter->total.known;
@@ -131,10 +142,11 @@ static void put_cores(tp_page *page, const tp_counter *counter)
         least = fmin(least, counter->per_core[core]);
         most = fmax(most, counter->per_core[core]);
         tp_text_append(list.text, sizeof list.text, "%s%s", core ? ", " : "",
-                       count_label(counter->per_core[core]).text);
+                       value_label(page, counter, counter->per_core[core]).text);
     }
     if (counter->core_count > MOST_LISTED)
-        TP_TEXT_SET(list.text, "%s to %s", count_label(least).text, count_label(most).text);
+        TP_TEXT_SET(list.text, "%s to %s", value_label(page, counter, least).text,
+                    value_label(page, counter, most).text);
     tp_page_phrase(page, TP_TONE_FAINT, " (by core: %s)", list.text);
 }
 
@@ -146,7 +158,7 @@ static void put_named(section *s)
             continue;
         start_row(s);
         tp_page_words(s->page, TP_TONE_PLAIN, "%s %s per launch",
-                      count_label(counter->total.value).text, counter->name);
+                      value_label(s->page, counter, counter->total.value).text, counter->name);
         put_cores(s->page, counter);
     }
 }
@@ -191,7 +203,7 @@ static void put_reason(section *s, const char *why)
         tp_page_words(s->page, TP_TONE_PLAIN, "none: %s", why);
         return;
     }
-    tp_page_words(s->page, TP_TONE_PLAIN, defaults ? "no defaults" : "no ");
+    tp_page_words(s->page, TP_TONE_PLAIN, defaults ? "no default events" : "no ");
     for (int i = 0, listed = defaults; i < counters->count; i++) {
         const tp_counter *counter = &counters->items[i];
         if (missed_for(counter, why) && !(defaults && counter->asked == TP_ASKED_BY_DEFAULT))
