@@ -14,6 +14,9 @@ $(LIBRARY_OBJECTS) $(TOOL_OBJECTS) $(call objects,tui/main.c): | packages-presen
 # may have been missing for its architecture. That one obeys -j; this one takes its goals in turn.
 packages-installed:
 	@sh mk/packages.sh install build $(filter test,$(MAKECMDGOALS))
+ifneq ($(PAPI),no)
+	@sh mk/packages.sh install counters || echo "Going on without PAPI, and so without counters."
+endif
 
 ifneq ($(filter demo test,$(MAKECMDGOALS)),)
 .NOTPARALLEL:

@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: packages.sh check|install GROUP...
-# Finds what the groups (build, test, lint) lack. `check` names it; `install` gets it from apt.
+# Finds what the groups (build, test, lint, counters) lack. `check` names it; `install` gets it from
+# apt.
 set -eu
 
 action=$1
@@ -30,6 +31,9 @@ find_missing() {
             case $($CC -dumpmachine 2>/dev/null || uname -m) in
             x86_64*) need_library libcpuid libcpuid-dev ;;
             esac
+            ;;
+        counters)
+            need_library papi libpapi-dev
             ;;
         test)
             need_library cmocka libcmocka-dev

@@ -7,11 +7,14 @@ unset TILEPROF_STORE TILEPROF_ISA TILEPROF_LOG CMOCKA_MESSAGE_OUTPUT
 # A sanitizer's default status, 1, would pass for tileprof's "a check failed".
 export ASAN_OPTIONS="exitcode=99:allocator_may_return_null=1:${ASAN_OPTIONS-}"
 export UBSAN_OPTIONS="exitcode=99:print_stacktrace=1:${UBSAN_OPTIONS-}"
+suppressions=$(cd "$(dirname "$0")" && pwd)/leaks.supp
+export LSAN_OPTIONS="suppressions='$suppressions':print_suppressions=0:${LSAN_OPTIONS-}"
 
 passed=0 failed=0 skipped=0
 for program; do
-    TILEPROF_PROGRAM=$(cd "${program%/tests/*}" && pwd)/tileprof
-    export TILEPROF_PROGRAM
+    build=$(cd "${program%/tests/*}" && pwd)
+    # The program caches its roofs. A test build's must reach neither the user's cache nor another's.
+    export TILEPROF_PROGRAM="$build/tileprof" XDG_CACHE_HOME="$build/cache"
     log=$program.log
     timeout --foreground 900 "$program" >"$log" 2>&1 </dev/null
     status=$?
@@ -29,6 +32,7 @@ for program; do
         echo "  FAIL  $program ($bad failed, exit status $status)"
     else
         echo "  OK    $program ($ok)"
+        sed -n 's/^Skipped: /  SKIP  /p' "$log" | sort -u
     fi
     passed=$((passed + ok)) failed=$((failed + bad)) skipped=$((skipped + left_out))
 done

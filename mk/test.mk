@@ -12,3 +12,13 @@ test: packages-installed
 	@$(MAKE) -s BUILD=$(SANITIZED) EXTRA_FLAGS='$(EXTRA_FLAGS) $(SANITIZER_FLAGS)' \
 	    CFLAGS='-O1 -g1' $(SANITIZED)/tileprof $(SANITIZED_TESTS)
 	@sh mk/run-tests.sh $(TEST_PROGRAMS) $(SANITIZED_TESTS)
+
+COUNTER_TESTS := $(filter $(BUILD)/tests/counters/%,$(TEST_PROGRAMS))
+
+.PHONY: test-counters test-papi-variants
+
+test-counters: $(BUILD)/tileprof $(COUNTER_TESTS)
+	@sh mk/run-tests.sh $(COUNTER_TESTS)
+
+test-papi-variants:
+	@MAKE='$(MAKE)' sh mk/test-papi.sh $(BUILD)
