@@ -1,6 +1,5 @@
 #include "profiler/host.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "core/machine.h"
@@ -67,8 +66,7 @@ tp_roofs tp_host_roofs(tp_host *host, tp_isa isa, int threads, unsigned again, t
         tp_error err;
         tp_roofs_measure(&roofs, isa, again);
         /* Roofs with holes, from a machine too busy to measure, would otherwise stay for good. */
-        bool whole = !isnan(roofs.gops[TP_PEAK_FLOAT32] + tp_roofs_gbs(&roofs, TP_DRAM, true, 0.2));
-        if (whole && tp_roofs_save(&roofs, &err) != TP_OK && notice) {
+        if (tp_roofs_are_whole(&roofs) && tp_roofs_save(&roofs, &err) != TP_OK && notice) {
             tp_error_prefix(&err, "the roofs will be measured again next time");
             notice(err.message);
         }

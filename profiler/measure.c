@@ -125,7 +125,7 @@ static tp_status measure_counters(const tp_workload *workload, const tp_plan *pl
     for (; count < options->event_count; count++)
         lists[count] = options->events[count];
     if (options->metric_groups >> TP_METRICS_L2 & 1)
-        lists[count++] = TP_QUIET_EVENT(TP_L2_ACCESSES) "," TP_QUIET_EVENT(TP_L2_MISSES);
+        lists[count++] = TP_L2_EVENTS;
     tp_status status = tp_counters_collect(workload, plan, lists, count, &run->counters, err);
     free(lists);
     return status;

@@ -97,10 +97,10 @@ static tp_block_facts whole_run(const tp_run *run, const tp_block_facts *blocks,
     return whole;
 }
 
-static tp_figure l2_hit_rate(const tp_run *run)
+static tp_figure hit_rate(const tp_run *run, const char *access_event, const char *miss_event)
 {
-    const tp_figure accesses = tp_counters_total(&run->counters, TP_L2_ACCESSES);
-    const tp_figure misses = tp_counters_total(&run->counters, TP_L2_MISSES);
+    const tp_figure accesses = tp_counters_total(&run->counters, access_event);
+    const tp_figure misses = tp_counters_total(&run->counters, miss_event);
     if (!accesses.known || !misses.known)
         return accesses.known ? misses : accesses;
     return tp_figure_or(100 * (1 - misses.value / accesses.value), "L2 was never accessed");
@@ -110,7 +110,9 @@ static bool fill(tp_metric *metric, const tp_run *run, int row, const tp_block_f
                  int64_t count)
 {
     if (rows[row].form == L2_HIT_RATE) {
-        metric->total = l2_hit_rate(run);
+        metric->total = hit_rate(run, "PAPI_L2_TCA", "PAPI_L2_TCM");
+        if (!metric->total.known)
+            metric->total = hit_rate(run, "PAPI_L2_DCA", "PAPI_L2_DCM");
         TP_TEXT_SET(metric->why_no_blocks, "counters are read by core");
         return true;
     }

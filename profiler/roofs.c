@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <sys/mman.h>
+#include <time.h>
 
 #include "core/machine.h"
 #include "core/scratch.h"
@@ -82,15 +83,34 @@ typedef struct {
     tp_mix mix;
     bool streaming;
     int64_t rounds;
+    int64_t cpu_ns[TP_MAX_THREADS];
 } probe;
+
+static int64_t thread_cpu_ns(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return used.tv_sec * INT64_C(1000000000) + used.tv_nsec;
+}
 
 static void run_probe(void *context, int core)
 {
-    const probe *p = context;
+    probe *p = context;
+    const int64_t start_ns = thread_cpu_ns();
     if (p->peak)
         p->peak->run(p->rounds);
     else
         p->loops->move(p->memory + core * p->stride, p->bytes, p->mix, p->streaming, p->rounds);
+    p->cpu_ns[core] = thread_cpu_ns() - start_ns;
+}
+
+/* A sample in which some core waited for another process would set the roof too low. */
+static bool was_undisturbed(const probe *p, int cores, int64_t ns)
+{
+    int64_t longest_ns = 0;
+    for (int core = 0; core < cores; core++)
+        longest_ns = tp_max(longest_ns, p->cpu_ns[core]);
+    return longest_ns >= ns - ns / 10;
 }
 
 /* Raises `*roof` to the best rate a nanosecond. The first sample only fills the caches. */
@@ -108,7 +128,7 @@ static void raise_roof(double *roof, probe *p, int cores)
             p->rounds *= 2;
             continue;
         }
-        if (samples > 0)
+        if (samples > 0 && was_undisturbed(p, cores, ns))
             *roof = fmax(*roof, (double)(per_round * p->rounds * cores) / (double)ns);
         spent_ns += ns;
     }
@@ -120,7 +140,9 @@ static void measure_level(tp_roofs *roofs, probe *p, tp_level level)
     if (p->bytes < 3 * TP_PAGE_BYTES)
         return;
     /* Each core is the first to touch its own part, and leaves ordinary numbers there. */
-    *p = (probe){p->loops, NULL, p->memory, p->stride, p->bytes, TP_MIX_WRITE, false, 1};
+    p->mix = TP_MIX_WRITE;
+    p->streaming = false;
+    p->rounds = 1;
     tp_together(roofs->threads, run_probe, p);
     for (int streaming = 0; streaming < 2; streaming++)
         for (p->mix = 0; p->mix < TP_MIX_COUNT; p->mix++) {
@@ -164,6 +186,18 @@ void tp_roofs_measure(tp_roofs *roofs, tp_isa isa, unsigned parts)
             measure_peaks(roofs, p.loops);
     }
     munmap(mapping, mapped);
+}
+
+bool tp_roofs_are_whole(const tp_roofs *roofs)
+{
+    bool whole = !isnan(roofs->gops[TP_PEAK_FLOAT32]);
+    for (tp_level level = 0; level < TP_LEVEL_COUNT; level++)
+        for (int streaming = 0; streaming < 2 && bytes_to_measure(level, roofs->threads);
+             streaming++)
+            for (tp_mix mix = 0; mix < TP_MIX_COUNT; mix++)
+                whole &= !tp_roof_exists(level, streaming, mix) ||
+                         !isnan(roofs->gbs[level][streaming][mix]);
+    return whole;
 }
 
 double tp_roofs_gbs(const tp_roofs *roofs, tp_level level, bool streaming, double write_share)

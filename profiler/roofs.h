@@ -44,6 +44,9 @@ tp_roofs tp_roofs_none(tp_isa isa, int threads);
 enum { TP_ROOFS_ARITHMETIC = 1 << TP_LEVEL_COUNT, TP_ROOFS_ALL = 2 * TP_ROOFS_ARITHMETIC - 1 };
 void tp_roofs_measure(tp_roofs *roofs, tp_isa isa, unsigned parts);
 
+/* False when the machine was too busy, or too short of memory, for some of them. */
+bool tp_roofs_are_whole(const tp_roofs *roofs);
+
 /* The level that holds a working set shared among `cores`: a cache, up to four times its size. */
 tp_level tp_level_holding(int64_t bytes, int cores);
 

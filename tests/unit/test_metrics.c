@@ -1,4 +1,5 @@
 /* The metrics that are counted rather than timed have exact values. */
+#include "profiler/metrics_table.h"
 #include "tests/support/cases.h"
 #include "tests/support/test.h"
 
@@ -68,6 +69,18 @@ TEST(mat_mul_counts_what_its_tiles_read_again)
     tp_run_free(&run);
 }
 
+TEST(the_hit_rate_comes_from_whichever_pair_of_events_counts)
+{
+    tp_counter items[] = {{.name = "PAPI_L2_TCA", .total = tp_figure_of(50)},
+                          {.name = "PAPI_L2_DCA", .total = tp_figure_of(40)},
+                          {.name = "PAPI_L2_DCM", .total = tp_figure_of(10)}};
+    run = (tp_run){.counters = {.count = 3, .items = items}};
+    assert_ok(tp_metrics_tabulate(&run, 1U << TP_METRICS_L2, &(tp_block_facts){0}, 1, &err));
+    assert_true(metric("aiv_total_hit_rate(%)")->total.value == 75);
+    tp_metrics_free(&run.metrics);
+    run = (tp_run){0};
+}
+
 TEST(groups_that_do_not_apply_are_named)
 {
     unsigned bits;
@@ -83,6 +96,7 @@ int main(void)
         cmocka_unit_test(blocks_share_out_the_bytes_and_operations),
         cmocka_unit_test(direct_staging_copies_nothing),
         cmocka_unit_test(mat_mul_counts_what_its_tiles_read_again),
+        cmocka_unit_test(the_hit_rate_comes_from_whichever_pair_of_events_counts),
         cmocka_unit_test(groups_that_do_not_apply_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
