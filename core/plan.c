@@ -58,16 +58,18 @@ static tp_status choose_tiling(tp_plan *plan, tp_error *err)
 {
     const tp_config *config = &plan->of.config;
     const tp_schedule *schedule = config->op->schedule;
-    tp_tiling stored = tp_tiling_auto();
-    bool found = false;
+    static const tp_origin origins[] = {[TP_STORE_NOTHING] = TP_ORIGIN_HEURISTIC,
+                                        [TP_STORE_EXACT] = TP_ORIGIN_STORED,
+                                        [TP_STORE_BORROWED] = TP_ORIGIN_BORROWED};
+    tp_store_match stored = {.fit = TP_STORE_NOTHING, .tiling = tp_tiling_auto()};
     if (plan->isa != TP_ISA_RECORD)
-        TP_TRY(tp_store_find(config->store, plan, &stored, &found, err));
-    plan->origin = found ? TP_ORIGIN_STORED : TP_ORIGIN_HEURISTIC;
+        TP_TRY(tp_store_choose(config->store, plan, &stored, err));
+    plan->origin = origins[stored.fit];
     for (tp_param p = 0; p < TP_PARAM_COUNT; p++) {
         bool has = schedule->params >> p & 1;
         int64_t value = config->tiling.value[p];
         if (value == TP_AUTO) {
-            plan->tiling.value[p] = found && has ? stored.value[p] : TP_AUTO;
+            plan->tiling.value[p] = has ? stored.tiling.value[p] : TP_AUTO;
             continue;
         }
         if (!has)

@@ -24,5 +24,6 @@ void tp_profile_free(tp_profile *profile)
     for (int64_t i = 0; i < profile->run_count; i++)
         tp_run_free(&profile->runs[i]);
     free(profile->runs);
+    tp_application_free(profile->application);
     *profile = (tp_profile){0};
 }

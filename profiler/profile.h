@@ -2,14 +2,15 @@
 #ifndef PROFILER_PROFILE_H
 #define PROFILER_PROFILE_H
 
+#include "profiler/application.h"
 #include "profiler/host.h"
-#include "profiler/run.h"
 
-/* It owns its runs. */
+/* It owns its runs and its application. */
 typedef struct {
     tp_host host;
     tp_run *runs;
     int64_t run_count, run_capacity;
+    tp_application *application; /* NULL unless the runs are the cases that a program called. */
 } tp_profile;
 
 /* Moves `run` in; on failure it is freed. */

@@ -1,11 +1,12 @@
 /* One row for each run, under the column names of msprof's op_summary where one fits. */
+#include "reports/csv.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <string.h>
 
 #include "core/text.h"
 #include "reports/derived.h"
-#include "reports/report.h"
 #include "reports/unicode.h"
 
 /* Eight tensors of rank 8, or twelve attributes. */
@@ -13,28 +14,25 @@ enum { LONGEST_CELL = 2048 };
 
 static const char missing[] = "N/A";
 
-/* The header and the rows come from the same calls, so they cannot get out of step. */
-typedef struct {
-    FILE *out;
-    bool is_header;
-    int cell_count;
-} row;
-
-static void put_cell(row *r, const char *column, const char *text)
+static void put_cell(tp_csv_row *r, const char *column, const char *text)
 {
     text = r->is_header ? column : text;
-    const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
-    fprintf(r->out, "%s%s", r->cell_count++ ? "," : "", quote);
+    const bool quoted = strpbrk(text, ",;\"");
+    if (r->cell_count++)
+        putc_unlocked(',', r->out);
+    if (quoted)
+        putc_unlocked('"', r->out);
     for (; *text; text++) {
         if (*text == '"')
-            fputc('"', r->out);
-        fputc(*text, r->out);
+            putc_unlocked('"', r->out);
+        putc_unlocked(*text, r->out);
     }
-    fputs(quote, r->out);
+    if (quoted)
+        putc_unlocked('"', r->out);
 }
 
 /* An apostrophe in front keeps a spreadsheet from taking the text as a formula. */
-static void put_text(row *r, const char *column, const char *text)
+void tp_csv_put_text(tp_csv_row *r, const char *column, const char *text)
 {
     char cell[LONGEST_CELL];
     text = text && text[0] ? text : missing;
@@ -44,19 +42,30 @@ static void put_text(row *r, const char *column, const char *text)
     put_cell(r, column, cell);
 }
 
-static void put_number(row *r, const char *column, bool known, double value)
+void tp_csv_put_number(tp_csv_row *r, const char *column, bool known, double value)
 {
     tp_label label;
-    TP_TEXT_SET(label.text, "%.*g", value >= 1e6 ? 15 : 6, value);
+    /* The same digits, several times sooner, which tells over millions of rows. */
+    if (value >= 0 && value < 1e15 && value == (double)(int64_t)value)
+        TP_TEXT_SET(label.text, "%" PRId64, (int64_t)value);
+    else
+        TP_TEXT_SET(label.text, "%.*g", value >= 1e6 ? 15 : 6, value);
     put_cell(r, column, known ? label.text : missing);
 }
 
-static void put_figure(row *r, const char *column, tp_figure figure)
+void tp_csv_put_microseconds(tp_csv_row *r, const char *column, bool known, int64_t time_ns)
 {
-    put_number(r, column, figure.known, figure.value);
+    tp_label label;
+    TP_TEXT_SET(label.text, "%" PRId64 ".%03" PRId64, time_ns / 1000, time_ns % 1000);
+    put_cell(r, column, known ? label.text : missing);
 }
 
-static void put_flag(row *r, const char *column, bool known, bool value)
+static void put_figure(tp_csv_row *r, const char *column, tp_figure figure)
+{
+    tp_csv_put_number(r, column, figure.known, figure.value);
+}
+
+static void put_flag(tp_csv_row *r, const char *column, bool known, bool value)
 {
     put_cell(r, column, !known ? missing : value ? "true" : "false");
 }
@@ -74,7 +83,8 @@ static tp_label msprof_dtype(tp_dtype dtype)
     return label;
 }
 
-static void put_tensors(row *r, const char *const columns[3], const tp_tensor *tensors, int count)
+static void put_tensors(tp_csv_row *r, const char *const columns[3], const tp_tensor *tensors,
+                        int count)
 {
     /* Shapes carry quotes of their own, as msprof's do: 1,024 must not become a number. */
     char shapes[LONGEST_CELL] = "\"", dtypes[LONGEST_CELL] = "", layouts[LONGEST_CELL] = "";
@@ -90,12 +100,12 @@ static void put_tensors(row *r, const char *const columns[3], const tp_tensor *t
                        absent ? "NULL" : tp_layout_name(t->layout));
     }
     tp_text_append(shapes, sizeof shapes, "\"");
-    put_text(r, columns[0], count ? shapes : NULL);
-    put_text(r, columns[1], dtypes);
-    put_text(r, columns[2], layouts);
+    tp_csv_put_text(r, columns[0], count ? shapes : NULL);
+    tp_csv_put_text(r, columns[1], dtypes);
+    tp_csv_put_text(r, columns[2], layouts);
 }
 
-static void put_case(row *r, const tp_run *run)
+static void put_case(tp_csv_row *r, const tp_run *run)
 {
     static const char *const inputs[] = {"Input Shapes", "Input Data Types", "Input Formats"};
     static const char *const outputs[] = {"Output Shapes", "Output Data Types", "Output Formats"};
@@ -105,10 +115,10 @@ static void put_case(row *r, const tp_run *run)
     for (int i = 0; i < run->attrs.count; i++)
         tp_text_append(attrs, sizeof attrs, "%s%s=%s", i ? ";" : "", run->attrs.items[i].name,
                        run->attrs.items[i].text);
-    put_text(r, "attributes", attrs);
+    tp_csv_put_text(r, "attributes", attrs);
 }
 
-static void put_pipes(row *r, const tp_run *run)
+static void put_pipes(tp_csv_row *r, const tp_run *run)
 {
     /* The names for a chip whose cores, like a CPU's, are not split into cube and vector ones. */
     static const char *const columns[TP_PIPE_COUNT] = {
@@ -118,56 +128,70 @@ static void put_pipes(row *r, const tp_run *run)
     };
     for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++)
         put_figure(r, columns[pipe], run->pipes[pipe]);
-    put_text(r, "pipe_method", tp_pipe_method_names[run->pipe_method]);
-    put_text(r, "bound", tp_bound_names[run->bound]);
+    tp_csv_put_text(r, "pipe_method", tp_pipe_method_names[run->pipe_method]);
+    tp_csv_put_text(r, "bound", tp_bound_names[run->bound]);
 }
 
-static void put_tiling(row *r, const tp_run *run)
+static void put_tiling(tp_csv_row *r, const tp_run *run)
 {
     for (tp_param p = 0; p < TP_PARAM_COUNT; p++)
         if (p != TP_BLOCK_DIM)
-            put_text(r, tp_param_name(p), tp_settings_find(&run->config, tp_param_name(p)));
-    put_text(r, "config_origin", run->config_origin);
-    put_number(r, "threads", run->threads > 0, run->threads);
-    put_text(r, "isa", run->isa);
-    put_number(r, "trials", run->tuning.trial_count > 0, (double)run->tuning.trial_count);
-    put_figure(r, "speedup", tp_run_speedup(run));
+            tp_csv_put_text(r, tp_param_name(p), tp_settings_find(&run->config, tp_param_name(p)));
+    tp_csv_put_text(r, "config_origin", run->config_origin);
+    tp_csv_put_number(r, "threads", run->threads > 0, run->threads);
+    tp_csv_put_text(r, "isa", run->isa);
+}
+
+void tp_csv_put_replay(tp_csv_row *r, const tp_run *run)
+{
+    const bool checked = run->check.outcome != TP_UNCHECKED;
+    tp_csv_put_text(r, "Block Num", tp_settings_find(&run->config, tp_param_name(TP_BLOCK_DIM)));
+    put_case(r, run);
+    put_tiling(r, run);
+    tp_csv_put_text(r, "replayed_on", checked ? TP_REPLAY_DATA : NULL);
+    put_flag(r, "verified", checked, run->check.outcome == TP_PASSED);
+    tp_csv_put_number(r, "replay_duration(us)", run->duration.samples > 0, run->duration.median_us);
+    put_pipes(r, run);
 }
 
 static void put_row(FILE *out, const tp_run *run, bool is_header)
 {
-    row r = {.out = out, .is_header = is_header};
+    tp_csv_row r = {.out = out, .is_header = is_header};
     const tp_duration *duration = &run->duration;
     const tp_check *check = &run->check;
     bool timed = duration->samples > 0, checked = check->outcome != TP_UNCHECKED;
-    put_text(&r, "Op Name", tp_run_label(run).text);
-    put_text(&r, "OP Type", run->op);
-    put_text(&r, "source", tp_source_names[run->source]);
-    put_text(&r, "target", run->target);
-    put_number(&r, "Task Duration(us)", timed, duration->median_us);
-    put_number(&r, "duration_low(us)", timed, duration->low_us);
-    put_number(&r, "duration_high(us)", timed, duration->high_us);
-    put_number(&r, "samples", timed, (double)duration->samples);
+    tp_csv_put_text(&r, "Op Name", tp_run_label(run).text);
+    tp_csv_put_text(&r, "OP Type", run->op);
+    tp_csv_put_text(&r, "source", tp_source_names[run->source]);
+    tp_csv_put_text(&r, "target", run->target);
+    tp_csv_put_number(&r, "Task Duration(us)", timed, duration->median_us);
+    tp_csv_put_number(&r, "duration_low(us)", timed, duration->low_us);
+    tp_csv_put_number(&r, "duration_high(us)", timed, duration->high_us);
+    tp_csv_put_number(&r, "samples", timed, (double)duration->samples);
     put_flag(&r, "converged", timed, duration->converged);
-    put_text(&r, "cache", run->cache);
-    put_text(&r, "Block Num", tp_settings_find(&run->config, tp_param_name(TP_BLOCK_DIM)));
+    tp_csv_put_text(&r, "cache", run->cache);
+    tp_csv_put_text(&r, "Block Num", tp_settings_find(&run->config, tp_param_name(TP_BLOCK_DIM)));
     put_case(&r, run);
     put_pipes(&r, run);
     /* Not msprof's *_bw(GB/s), whose GB is 2^30 bytes. */
     put_figure(&r, "read_gbs", run->read_gbs);
     put_figure(&r, "write_gbs", run->write_gbs);
     put_figure(&r, "gflops", run->gflops);
+    put_figure(&r, "roof_fraction", run->roof_fraction);
     put_flag(&r, "verified", checked, check->outcome == TP_PASSED);
     put_flag(&r, "check_sampled", checked, check->checked < check->elements);
     put_figure(&r, "max_abs_error", check->max_abs_error);
     put_figure(&r, "max_ulp_error", check->max_ulp_error);
     put_tiling(&r, run);
+    tp_csv_put_number(&r, "trials", run->tuning.trial_count > 0, (double)run->tuning.trial_count);
+    put_figure(&r, "speedup", tp_run_speedup(run));
     fputc('\n', out);
 }
 
 static tp_status write_csv(FILE *out, const tp_report *report, tp_error *err)
 {
-    (void)err;
+    if (report->profile->application)
+        return tp_csv_write_launches(out, report->profile, err);
     put_row(out, &(tp_run){0}, true);
     for (int64_t i = 0; i < report->profile->run_count; i++)
         put_row(out, &report->profile->runs[i], false);

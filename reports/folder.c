@@ -11,11 +11,12 @@
 
 #include "core/file.h"
 #include "core/text.h"
+#include "reports/csv.h"
 #include "reports/json.h"
-#include "reports/report.h"
 #include "reports/spans.h"
 
 static const char document_name[] = "profile.json", spans_name[] = "spans.bin";
+static const char launches_name[] = "op_summary.csv", totals_name[] = "op_statistic.csv";
 
 /* How a folder's name starts; 0 stands for any digit. */
 static const char stamp_pattern[] = "00000000-000000-";
@@ -107,6 +108,10 @@ static tp_status skip_taken_seconds(const char *parent, time_t *when, tp_error *
 static tp_label folder_name(const tp_profile *profile, time_t when)
 {
     tp_label name = stamp_of(when);
+    if (profile->application) {
+        tp_text_append(name.text, sizeof name.text, "application");
+        return name;
+    }
     const char *op = profile->run_count ? profile->runs[0].op : "empty";
     for (const char *c = op; *c; c++) {
         bool plain = isascii(*c) && isalnum((unsigned char)*c);
@@ -140,12 +145,24 @@ static tp_status create_draft(const char *parent, joined *draft, tp_error *err)
     }
 }
 
+bool tp_profile_saves_launch_rows(const tp_profile *profile)
+{
+    enum { MOST_ROWS = 100000 };
+    return profile->application &&
+           tp_timeline_call_count(&profile->application->timeline) <= MOST_ROWS;
+}
+
 static tp_status fill_and_publish(const tp_profile *profile, const char *parent, const char *draft,
                                   tp_path *saved, tp_error *err)
 {
-    TP_TRY(tp_report_save(join(draft, document_name).text, &tp_json_format,
-                          &(tp_report){.profile = profile}, err));
+    const tp_report report = {.profile = profile};
+    TP_TRY(tp_report_save(join(draft, document_name).text, &tp_json_format, &report, err));
     TP_TRY(tp_spans_save(join(draft, spans_name).text, profile, err));
+    if (profile->application)
+        TP_TRY(
+            tp_report_save(join(draft, totals_name).text, &tp_op_statistic_format, &report, err));
+    if (tp_profile_saves_launch_rows(profile))
+        TP_TRY(tp_report_save(join(draft, launches_name).text, &tp_csv_format, &report, err));
     /* Another process may take the name first; renaming never replaces a folder that has files. */
     for (time_t when = time(NULL);; when++) {
         TP_TRY(skip_taken_seconds(parent, &when, err));
@@ -168,8 +185,9 @@ tp_status tp_profile_save(const tp_profile *profile, const char *parent, tp_path
     TP_TRY(create_draft(parent, &draft, err));
     tp_status status = fill_and_publish(profile, parent, draft.text, saved, err);
     if (status != TP_OK) {
-        unlink(join(draft.text, document_name).text);
-        unlink(join(draft.text, spans_name).text);
+        const char *const names[] = {document_name, spans_name, totals_name, launches_name};
+        for (int i = 0; i < TP_COUNT(names); i++)
+            unlink(join(draft.text, names[i]).text);
         rmdir(draft.text);
     }
     return status;

@@ -17,6 +17,9 @@ typedef struct {
 tp_status tp_profile_save(const tp_profile *profile, const char *parent, tp_path *saved,
                           tp_error *err);
 
+/* Whether its folder gets an op_summary.csv, which takes thirty times the room of the spans. */
+bool tp_profile_saves_launch_rows(const tp_profile *profile);
+
 /* `path` is a profile folder, its profile.json, a file printed by --json, or a parent folder,
  * meaning its newest profile; NULL means TP_DEFAULT_OUTPUT. `opened` gets what it came to. On
  * failure there is nothing to free. */

@@ -22,13 +22,28 @@ bool tp_span_is_sound(const tp_span *span)
            span->count <= LARGEST_NUMBER;
 }
 
+bool tp_span_has_its_name(const tp_timeline *timeline, const tp_lane *lane, const tp_span *span)
+{
+    return span->name >= 0 && span->name < timeline->name_count &&
+           (timeline->names[span->name].run >= 0) == (lane->kind == TP_LANE_CALLS);
+}
+
+/* Each run's, and then the application's; NULL past the last. */
+static tp_timeline *timeline_at(const tp_profile *profile, int64_t index)
+{
+    if (index < profile->run_count)
+        return &profile->runs[index].timeline;
+    return index == profile->run_count && profile->application ? &profile->application->timeline
+                                                               : NULL;
+}
+
 /* Unsigned LEB128. */
 static void put_number(FILE *out, int64_t number)
 {
     uint64_t bits = (uint64_t)number;
     for (; bits >= 0x80; bits >>= 7)
-        fputc((int)(bits & 0x7F) | 0x80, out);
-    fputc((int)bits, out);
+        putc_unlocked((int)(bits & 0x7F) | 0x80, out);
+    putc_unlocked((int)bits, out);
 }
 
 static void put_lane(FILE *out, const tp_lane *lane)
@@ -40,8 +55,8 @@ static void put_lane(FILE *out, const tp_lane *lane)
         put_number(out, span->busy_ns);
         put_number(out, span->end_ns - span->start_ns - span->busy_ns);
         put_number(out, span->count);
-        put_number(out, span->block);
-        put_number(out, span->tile);
+        put_number(out, lane->kind == TP_LANE_STAGES ? span->block : span->name);
+        put_number(out, lane->kind == TP_LANE_STAGES ? span->tile : span->unfinished);
     }
 }
 
@@ -51,9 +66,10 @@ static tp_status write_spans(FILE *out, const void *context, tp_error *err)
     const tp_profile *profile = context;
     fputs(signature, out);
     put_number(out, VERSION);
-    for (int64_t r = 0; r < profile->run_count; r++)
-        for (int i = 0; i < profile->runs[r].timeline.lane_count; i++)
-            put_lane(out, &profile->runs[r].timeline.lanes[i]);
+    const tp_timeline *timeline;
+    for (int64_t t = 0; (timeline = timeline_at(profile, t)); t++)
+        for (int i = 0; i < timeline->lane_count; i++)
+            put_lane(out, &timeline->lanes[i]);
     return TP_OK;
 }
 
@@ -87,7 +103,25 @@ static int64_t take_amount(reader *r, int64_t most)
     return r->damaged ? 0 : amount;
 }
 
-static tp_status take_lane(reader *r, tp_lane *lane, tp_error *err)
+static void take_subject(reader *r, const tp_timeline *timeline, const tp_lane *lane, tp_span *span)
+{
+    if (lane->kind == TP_LANE_STAGES) {
+        span->block = take_number(r);
+        span->tile = take_number(r);
+        return;
+    }
+    span->name = (int32_t)take_amount(r, INT32_MAX);
+    span->unfinished = take_amount(r, 1);
+    r->damaged |= !tp_span_has_its_name(timeline, lane, span);
+}
+
+static bool same_span(const tp_span *a, const tp_span *b)
+{
+    return a->start_ns == b->start_ns && a->end_ns == b->end_ns && a->busy_ns == b->busy_ns &&
+           a->count == b->count && a->block == b->block && a->tile == b->tile && a->name == b->name;
+}
+
+static tp_status take_lane(reader *r, const tp_timeline *timeline, tp_lane *lane, tp_error *err)
 {
     const tp_span total = tp_lane_total(lane);
     int64_t count = take_amount(r, (r->end - r->next) / NUMBERS_PER_SPAN);
@@ -108,12 +142,11 @@ static tp_status take_lane(reader *r, tp_lane *lane, tp_error *err)
         now_ns += span->busy_ns = take_amount(r, total.end_ns - now_ns);
         span->end_ns = now_ns += take_amount(r, total.end_ns - now_ns);
         counted += span->count = take_amount(r, total.count - counted);
-        span->block = take_number(r);
-        span->tile = take_number(r);
+        take_subject(r, timeline, lane, span);
         r->damaged |= !tp_span_is_sound(span);
     }
     const tp_span found = tp_lane_total(lane);
-    r->damaged |= memcmp(&found, &total, sizeof total) != 0;
+    r->damaged |= !same_span(&found, &total);
     return TP_OK;
 }
 
@@ -127,9 +160,10 @@ static tp_status take_spans(reader *r, tp_profile *profile, tp_error *err)
                        "it has format version %" PRId64 ", and tileprof " TP_VERSION
                        " reads version %d: use a newer tileprof",
                        version, VERSION);
-    for (int64_t run = 0; run < profile->run_count; run++)
-        for (int i = 0; i < profile->runs[run].timeline.lane_count; i++)
-            TP_TRY(take_lane(r, &profile->runs[run].timeline.lanes[i], err));
+    tp_timeline *timeline;
+    for (int64_t t = 0; (timeline = timeline_at(profile, t)); t++)
+        for (int i = 0; i < timeline->lane_count; i++)
+            TP_TRY(take_lane(r, timeline, &timeline->lanes[i], err));
     if (r->damaged || r->next != r->end)
         return tp_fail(err, TP_ERR_INPUT,
                        "it is damaged, or belongs to another profile.json: move it away to open "

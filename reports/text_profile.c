@@ -1,7 +1,12 @@
 /* The text format of a whole profile. */
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
 #include "core/text.h"
 #include "reports/label.h"
 #include "reports/text.h"
+#include "reports/text_application.h"
 
 void tp_text_write_totals(FILE *out, const tp_profile *profile, tp_style style)
 {
@@ -25,9 +30,38 @@ void tp_text_write_totals(FILE *out, const tp_profile *profile, tp_style style)
     tp_page_end_line(&page);
 }
 
+/* The totals come last, where a terminal leaves them in sight. */
+static tp_status write_application(FILE *out, const tp_report *report, tp_error *err)
+{
+    const tp_profile *profile = report->profile;
+    const tp_application *application = profile->application;
+    tp_op_totals totals;
+    TP_TRY(tp_application_totals(application, profile->runs, &totals, err));
+    tp_page page = tp_page_to_file(out, report->style);
+    for (int64_t i = 0; i < profile->run_count; i++) {
+        const tp_outcome outcome = profile->runs[i].check.outcome;
+        if (outcome == TP_UNCHECKED || (outcome == TP_PASSED && !application->replays_in_full))
+            continue;
+        tp_page_words(&page, TP_TONE_FAINT, "Case %" PRId64 ", replayed on " TP_REPLAY_DATA ":",
+                      i + 1);
+        tp_page_end_line(&page);
+        tp_text_write_run(out, &profile->runs[i], NULL, report->style);
+        tp_page_blank_line(&page);
+    }
+    const char *source = tp_source_names[application->source];
+    tp_page_words(&page, TP_TONE_STRONG, "%s", application->command);
+    tp_page_tab(&page, page.width - (int)strlen(source));
+    tp_page_words(&page, TP_TONE_ACCENT, "%s", source);
+    tp_page_blank_line(&page);
+    tp_text_put_application(&page, profile, &totals);
+    free(totals.ops);
+    return TP_OK;
+}
+
 static tp_status write_text(FILE *out, const tp_report *report, tp_error *err)
 {
-    (void)err;
+    if (report->profile->application)
+        return write_application(out, report, err);
     const tp_run *runs = report->profile->runs;
     for (int64_t i = 0; i < report->profile->run_count; i++)
         tp_text_write_run(out, &runs[i], i ? &runs[i - 1] : NULL, report->style);

@@ -7,7 +7,8 @@
 static tp_status show(const tp_profile *profile, const char *name, tp_error *err)
 {
     const tp_report report = {.profile = profile, .style = tp_console_style()};
-    if (profile->run_count > 0 && isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)) {
+    if ((profile->run_count > 0 || profile->application) && isatty(STDIN_FILENO) &&
+        isatty(STDOUT_FILENO)) {
         tp_viewer *viewer = tp_viewer_open(profile, name);
         if (!viewer)
             return tp_fail(err, TP_ERR_MEMORY, "out of memory for the viewer");

@@ -22,19 +22,6 @@ tp_lane_index *tp_lane_index_create(const tp_timeline *timeline)
     return indexes;
 }
 
-int64_t tp_lane_first_after(const tp_lane *lane, double time_ns)
-{
-    int64_t low = 0, high = lane->span_count;
-    while (low < high) {
-        int64_t middle = low + (high - low) / 2;
-        if ((double)lane->spans[middle].end_ns > time_ns)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
-}
-
 int64_t tp_lane_nearest(const tp_lane *lane, double time_ns)
 {
     int64_t next = tp_lane_first_after(lane, time_ns);

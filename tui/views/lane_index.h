@@ -13,8 +13,6 @@ typedef struct {
 /* One for each lane, in a single block for free(); NULL when out of memory. */
 tp_lane_index *tp_lane_index_create(const tp_timeline *timeline);
 
-/* The first span that ends after the time; span_count if none does. */
-int64_t tp_lane_first_after(const tp_lane *lane, double time_ns);
 int64_t tp_lane_nearest(const tp_lane *lane, double time_ns);
 
 /* The share of the stretch that spans fill. A merged span's work counts as evenly spread. */

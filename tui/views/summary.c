@@ -2,19 +2,34 @@
 #include <stdlib.h>
 
 #include "reports/text.h"
+#include "reports/text_application.h"
 #include "tui/views/view.h"
 
 typedef struct {
-    const tp_run *run;
+    tp_subject subject;
+    tp_op_totals totals; /* Of an application. */
     int top, lines, height;
 } summary;
 
-static void *summary_open(const tp_run *run)
+static void *summary_open(tp_subject subject)
 {
+    const tp_profile *profile = subject.profile;
     summary *s = malloc(sizeof *s);
-    if (s)
-        *s = (summary){.run = run};
-    return s;
+    if (!s)
+        return NULL;
+    *s = (summary){.subject = subject};
+    if (subject.run ||
+        tp_application_totals(profile->application, profile->runs, &s->totals, NULL) == TP_OK)
+        return s;
+    free(s);
+    return NULL;
+}
+
+static void summary_close(void *state)
+{
+    summary *s = state;
+    free(s->totals.ops);
+    free(s);
 }
 
 /* Returns the number of lines. */
@@ -24,7 +39,10 @@ static int lay_out(const summary *s, const tp_grid *grid)
     tp_grid_sheet sheet = {.grid = grid, .skipped = s->top};
     tp_page page = tp_grid_page(&sheet);
     page.width = (int)tp_min(page.width, WIDEST);
-    tp_text_put_body(&page, s->run);
+    if (s->subject.run)
+        tp_text_put_body(&page, s->subject.run);
+    else
+        tp_text_put_application(&page, s->subject.profile, &s->totals);
     return sheet.lines;
 }
 
@@ -55,7 +73,7 @@ const tp_view tp_summary_view = {
     .title = "Summary",
     .actions = TP_ACTION_BIT(MOVE_ROW) | TP_ACTION_BIT(MOVE_PAGE) | TP_ACTION_BIT(MOVE_TO_END),
     .open = summary_open,
-    .close = free,
+    .close = summary_close,
     .draw = summary_draw,
     .act = summary_act,
 };

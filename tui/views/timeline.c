@@ -1,4 +1,5 @@
-/* A lane for each core and stage, with a window that zooms and pans, and one selected span. */
+/* A lane for each core and stage, or for each thread's ranges and calls, with a window that zooms
+ * and pans, and one selected span. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -19,7 +20,7 @@ enum {
 };
 
 typedef struct {
-    const tp_run *run;
+    const tp_run *run; /* NULL for an application. */
     const tp_timeline *timeline;
     tp_lane_index *indexes;
     double whole_ns;
@@ -166,11 +167,34 @@ static void draw_lane(const view *v, const tp_grid *grid, int y, int index)
                          lane->in_flight ? "-" : tp_percent_label(share).text);
 }
 
-static void draw_selection_details(const view *v, const tp_grid *grid, int y)
+static int selected_run(const void *state)
+{
+    const view *v = state;
+    const tp_span *span = selected_span(v);
+    return v->track.names && span->count == 1 ? v->track.names[span->name].run : -1;
+}
+
+static void draw_selected_name(const view *v, const tp_grid *grid, int y)
+{
+    const tp_span *span = selected_span(v);
+    const tp_thread *thread = &v->timeline->threads[selected_lane(v)->core];
+    const tp_span *range = tp_timeline_range_round(v->timeline, selected_lane(v), span);
+    int x = span->count > 1
+                ? tp_grid_print(grid, 0, y, TP_INK(PLAIN), "%s merged",
+                                tp_count_label(span->count).text)
+                : tp_grid_print(grid, 0, y, TP_INK(STRONG), "%s", v->track.names[span->name].text);
+    if (selected_run(v) >= 0)
+        x = tp_grid_print(grid, x, y, TP_INK(PLAIN), " (case %d)", selected_run(v) + 1);
+    if (range && range->count == 1)
+        x = tp_grid_print(grid, x, y, TP_INK(PLAIN), " in %s", v->track.names[range->name].text);
+    tp_grid_print(grid, x, y, TP_INK(FAINT), " on %s, thread %" PRId64 " of process %" PRId64,
+                  thread->name, thread->tid, thread->pid);
+}
+
+static void draw_selected_stage(const view *v, const tp_grid *grid, int y)
 {
     const tp_lane *lane = selected_lane(v);
     const tp_span *span = selected_span(v);
-    bool unicode = grid->unicode;
     int x = tp_grid_print(grid, 0, y, TP_INK(STRONG), "%s", lane->name);
     x = tp_grid_print(grid, x, y, TP_INK(PLAIN), " on core %d (%s): ", lane->core,
                       tp_pipe_looks[lane->pipe].title);
@@ -179,8 +203,19 @@ static void draw_selection_details(const view *v, const tp_grid *grid, int y)
                           tp_count_label(span->count).text);
     tp_grid_print(grid, x, y, TP_INK(PLAIN), "block %" PRId64 ", tile %" PRId64, span->block,
                   span->tile);
-    x = tp_grid_print(grid, 0, y + 1, TP_INK(STRONG), "%s",
-                      tp_exact_time_label(span->end_ns - span->start_ns, unicode).text);
+}
+
+static void draw_selection_details(const view *v, const tp_grid *grid, int y)
+{
+    const tp_lane *lane = selected_lane(v);
+    const tp_span *span = selected_span(v);
+    bool unicode = grid->unicode;
+    if (lane->kind == TP_LANE_STAGES)
+        draw_selected_stage(v, grid, y);
+    else
+        draw_selected_name(v, grid, y);
+    int x = tp_grid_print(grid, 0, y + 1, TP_INK(STRONG), "%s",
+                          tp_exact_time_label(span->end_ns - span->start_ns, unicode).text);
     x = tp_grid_print(grid, x, y + 1, TP_INK(PLAIN), " from %s to %s",
                       tp_exact_time_label(span->start_ns, unicode).text,
                       tp_exact_time_label(span->end_ns, unicode).text);
@@ -188,6 +223,8 @@ static void draw_selection_details(const view *v, const tp_grid *grid, int y)
         tp_grid_print(grid, x, y + 1, TP_INK(PLAIN), ", %s for %s",
                       lane->in_flight ? "in flight" : "busy",
                       tp_exact_time_label(span->busy_ns, unicode).text);
+    else if (span->unfinished)
+        tp_grid_print(grid, x, y + 1, TP_INK(WARNING), " and beyond: it never ended");
 }
 
 static void draw_window_details(const view *v, const tp_grid *grid, int y)
@@ -200,7 +237,7 @@ static void draw_window_details(const view *v, const tp_grid *grid, int y)
     if (v->lacks_spans)
         tp_grid_print(grid, x, y, TP_INK(WARNING),
                       "; lane totals only: the profile folder has the spans");
-    else if (tp_run_stamping_cost(v->run) > 0)
+    else if (v->run && tp_run_stamping_cost(v->run) > 0)
         tp_grid_print(grid, x, y, TP_INK(WARNING),
                       "; this stamped run was %s slower than the median",
                       tp_percent_label(tp_run_stamping_cost(v->run)).text);
@@ -217,7 +254,7 @@ static void timeline_draw(void *state, const tp_grid *grid)
     v->top =
         (int)clamp(v->top, fmax(0, v->lane - v->rows + 1), fmin(v->lane, lane_count - v->rows));
 
-    tp_grid_print(grid, 0, 1, TP_INK(FAINT), "Core Stage");
+    tp_grid_print(grid, 0, 1, TP_INK(FAINT), v->run ? "Core Stage" : "Thread");
     tp_grid_print_before(grid, grid->width, 1, TP_INK(FAINT), "Busy");
     tp_track_draw_ruler(&v->track, grid, 0);
     for (int row = 0; row < v->rows; row++)
@@ -229,25 +266,29 @@ static void timeline_draw(void *state, const tp_grid *grid)
                       v->top + v->rows, lane_count);
     draw_selection_details(v, grid, y + 1);
     draw_window_details(v, grid, grid->height - 2);
-    tp_track_draw_legend(grid, grid->height - 1);
+    tp_track_draw_legend(&v->track, grid, grid->height - 1);
 }
 
-static const char *timeline_why_empty(const tp_run *run)
+static const char *timeline_why_empty(tp_subject subject)
 {
-    return run->timeline.lane_count ? NULL
-                                    : "This run has no timeline. `tileprof profile` records one.";
+    if (subject.timeline->lane_count > 0)
+        return NULL;
+    return subject.profile->application
+               ? "There is no timeline here. The summary says why."
+               : "This run has no timeline. `tileprof profile` records one.";
 }
 
-static void *timeline_open(const tp_run *run)
+static void *timeline_open(tp_subject subject)
 {
-    const tp_timeline *timeline = &run->timeline;
+    const tp_timeline *timeline = subject.timeline;
     view *v = malloc(sizeof *v);
     tp_lane_index *indexes = v ? tp_lane_index_create(timeline) : NULL;
     if (!indexes) {
         free(v);
         return NULL;
     }
-    *v = (view){.run = run,
+    *v = (view){.run = subject.run,
+                .track.names = timeline->names,
                 .timeline = timeline,
                 .indexes = indexes,
                 .whole_ns = fmax((double)timeline->duration_ns, SHORTEST_WINDOW_NS),
@@ -282,4 +323,5 @@ const tp_view tp_timeline_view = {
     .close = timeline_close,
     .draw = timeline_draw,
     .act = timeline_act,
+    .selected_run = selected_run,
 };

@@ -125,10 +125,25 @@ static extent extent_of(const tp_track *track, const tp_span *span)
                     .starts_here = first >= 0};
 }
 
+/* As much of it as fits, since its start says the most. */
+static void draw_span_name(const tp_track *track, const tp_grid *grid, int y, extent cells,
+                           const char *name, tp_ink ink)
+{
+    enum { FEWEST_COLUMNS = 3 };
+    const int room = cells.end - cells.first - 2, width = tp_unicode_text_width(name);
+    if (room >= tp_min(width, FEWEST_COLUMNS))
+        tp_grid_print_within(grid, track->x + cells.first + 1 + (int)tp_max(0, room - width) / 2, y,
+                             room, ink, name);
+}
+
 static void draw_span_label(const tp_track *track, const tp_grid *grid, int y, const tp_span *span,
                             tp_ink ink)
 {
     extent cells = extent_of(track, span);
+    if (track->names && span->count == 1) {
+        draw_span_name(track, grid, y, cells, track->names[span->name].text, ink);
+        return;
+    }
     tp_label labels[2];
     if (span->count > 1) {
         TP_TEXT_SET(labels[0].text, " %" PRId64 " merged ", span->count);
@@ -188,24 +203,28 @@ void tp_track_draw_lane(const tp_track *track, const tp_grid *grid, int y,
 {
     const tp_lane *lane = index->lane;
     const lane_marks *m = lane->in_flight ? &marks_for(grid)->in_flight : &marks_for(grid)->work;
-    tp_ink ink = {.tone = tp_pipe_looks[lane->pipe].tone};
+    tp_ink ink = {.tone = lane->kind == TP_LANE_STAGES  ? tp_pipe_looks[lane->pipe].tone
+                          : lane->kind == TP_LANE_CALLS ? TP_TONE_COMPUTE
+                                                        : TP_TONE_ACCENT};
     draw_shading(track, grid, y, index, m, ink);
     draw_wide_spans(track, grid, y, lane, m, ink);
     if (selected)
         draw_selection(track, grid, y, selected);
 }
 
-void tp_track_draw_legend(const tp_grid *grid, int y)
+void tp_track_draw_legend(const tp_track *track, const tp_grid *grid, int y)
 {
     const marks *m = marks_for(grid);
     int x = 0;
     for (int shade = 0; shade < SHADES; shade++)
         x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->work.shades[shade]);
     x = tp_grid_print(grid, x, y, TP_INK(FAINT), " busy, by quarters   ");
-    x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->in_flight.start);
-    x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->in_flight.shades[SHADES - 1]);
-    x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->in_flight.shades[0]);
-    x = tp_grid_print(grid, x, y, TP_INK(FAINT), " in flight, not busy   ");
+    if (!track->names) {
+        x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->in_flight.start);
+        x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->in_flight.shades[SHADES - 1]);
+        x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->in_flight.shades[0]);
+        x = tp_grid_print(grid, x, y, TP_INK(FAINT), " in flight, not busy   ");
+    }
     x = tp_grid_put(grid, x, y, TP_INK(STRONG), m->selected);
     tp_grid_print(grid, x, y, TP_INK(FAINT), " selected");
 }

@@ -9,6 +9,7 @@
 typedef struct {
     double start_ns, length_ns;
     int x, width;
+    const tp_span_name *names; /* Those of the timeline; NULL when its lanes are of stages. */
 } tp_track;
 
 /* Takes rows `y` and `y + 1`. */
@@ -18,7 +19,7 @@ void tp_track_draw_ruler(const tp_track *track, const tp_grid *grid, int y);
 void tp_track_draw_lane(const tp_track *track, const tp_grid *grid, int y,
                         const tp_lane_index *index, const tp_span *selected);
 
-void tp_track_draw_legend(const tp_grid *grid, int y);
+void tp_track_draw_legend(const tp_track *track, const tp_grid *grid, int y);
 
 /* A moment or a length, to the nanosecond: "12.345 us". */
 tp_label tp_exact_time_label(int64_t time_ns, bool unicode);

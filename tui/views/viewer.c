@@ -19,6 +19,7 @@ enum {
     HEADER_ROWS = 3,
     LEAST_WIDTH = 40,
     LEAST_HEIGHT = 12,
+    APPLICATION = -1, /* In place of a run; it comes before the first. */
 };
 
 struct tp_viewer {
@@ -27,27 +28,71 @@ struct tp_viewer {
     int64_t run;
     int view;
     bool helping;
-    void *states[VIEW_COUNT]; /* For the current run; each is made when first drawn. */
+    /* Each is made when first drawn. The application's are kept, so as to come back to them. */
+    void *run_states[VIEW_COUNT], *application_states[VIEW_COUNT];
+    void **states; /* One of those two. */
 };
 
-static const tp_run *current_run(const tp_viewer *viewer)
+static tp_subject subject_of(const tp_viewer *viewer)
 {
-    return &viewer->profile->runs[viewer->run];
+    const tp_profile *profile = viewer->profile;
+    if (viewer->run == APPLICATION)
+        return (tp_subject){.profile = profile, .timeline = &profile->application->timeline};
+    const tp_run *run = &profile->runs[viewer->run];
+    return (tp_subject){.profile = profile, .run = run, .timeline = &run->timeline};
+}
+
+static int64_t first_subject(const tp_profile *profile)
+{
+    return profile->application ? APPLICATION : 0;
+}
+
+static int64_t subject_count(const tp_profile *profile)
+{
+    return profile->run_count - first_subject(profile);
 }
 
 static const char *why_empty(const tp_viewer *viewer)
 {
     const tp_view *view = views[viewer->view];
-    return view->why_empty ? view->why_empty(current_run(viewer)) : NULL;
+    return view->why_empty ? view->why_empty(subject_of(viewer)) : NULL;
 }
 
-static void close_views(tp_viewer *viewer)
+static void close_views(void *states[VIEW_COUNT])
 {
     for (int i = 0; i < VIEW_COUNT; i++) {
-        if (viewer->states[i])
-            views[i]->close(viewer->states[i]);
-        viewer->states[i] = NULL;
+        if (states[i])
+            views[i]->close(states[i]);
+        states[i] = NULL;
     }
+}
+
+static void go_to(tp_viewer *viewer, int64_t run)
+{
+    close_views(viewer->run_states);
+    viewer->run = run;
+    viewer->states = run == APPLICATION ? viewer->application_states : viewer->run_states;
+}
+
+/* From a call to the summary of its case's replay, and from any replay back to the call. */
+static void follow_replay(tp_viewer *viewer)
+{
+    const tp_view *view = views[viewer->view];
+    const bool goes_back = viewer->run != APPLICATION;
+    const int run = goes_back ? APPLICATION : view->selected_run(viewer->states[viewer->view]);
+    go_to(viewer, run);
+    for (viewer->view = 0;
+         views[viewer->view] != (goes_back ? &tp_timeline_view : &tp_summary_view);)
+        viewer->view++;
+}
+
+static bool leads_to_replay(const tp_viewer *viewer)
+{
+    const tp_view *view = views[viewer->view];
+    const void *state = viewer->states[viewer->view];
+    if (viewer->run != APPLICATION)
+        return viewer->profile->application;
+    return state && view->selected_run && view->selected_run(state) >= 0;
 }
 
 tp_viewer *tp_viewer_open(const tp_profile *profile, const char *name)
@@ -56,6 +101,7 @@ tp_viewer *tp_viewer_open(const tp_profile *profile, const char *name)
     if (!viewer)
         return NULL;
     *viewer = (tp_viewer){.profile = profile, .name = name};
+    go_to(viewer, first_subject(profile));
     while (viewer->view + 1 < VIEW_COUNT && why_empty(viewer))
         viewer->view++;
     return viewer;
@@ -63,7 +109,8 @@ tp_viewer *tp_viewer_open(const tp_profile *profile, const char *name)
 
 void tp_viewer_close(tp_viewer *viewer)
 {
-    close_views(viewer);
+    close_views(viewer->run_states);
+    close_views(viewer->application_states);
     free(viewer);
 }
 
@@ -71,18 +118,30 @@ static uint64_t offered_actions(const tp_viewer *viewer)
 {
     uint64_t actions = TP_ACTION_BIT(SWITCH_VIEW) | TP_ACTION_BIT(PICK_VIEW) | TP_ACTION_BIT(HELP) |
                        TP_ACTION_BIT(QUIT);
-    if (viewer->profile->run_count > 1)
+    if (subject_count(viewer->profile) > 1)
         actions |= TP_ACTION_BIT(SWITCH_RUN);
+    if (leads_to_replay(viewer))
+        actions |= TP_ACTION_BIT(REPLAY);
     return actions | (viewer->states[viewer->view] ? views[viewer->view]->actions : 0);
 }
 
 static void draw_title(const tp_viewer *viewer, const tp_grid *grid)
 {
-    const tp_run *run = current_run(viewer);
-    int end = tp_grid_print_before(grid, grid->width, 0, TP_INK(ACCENT), tp_source_label(run).text);
-    if (run->check.outcome == TP_FAILED)
+    const tp_application *application = viewer->profile->application;
+    const tp_run *run = subject_of(viewer).run;
+    tp_label source;
+    if (!run)
+        TP_TEXT_SET(source.text, "%s", tp_source_names[application->source]);
+    else if (application && run->check.outcome == TP_UNCHECKED)
+        TP_TEXT_SET(source.text, "not replayed");
+    else
+        TP_TEXT_SET(source.text, "%s%s", application ? "replay on " TP_REPLAY_DATA ", " : "",
+                    tp_source_label(run).text);
+    int end = tp_grid_print_before(grid, grid->width, 0, TP_INK(ACCENT), source.text);
+    if (run && run->check.outcome == TP_FAILED)
         end = tp_grid_print_before(grid, end - 2, 0, TP_INK(BAD), "WRONG RESULTS");
-    tp_grid_print_within(grid, 0, 0, end - 2, TP_INK(STRONG), tp_run_label(run).text);
+    tp_grid_print_within(grid, 0, 0, end - 2, TP_INK(STRONG),
+                         run ? tp_run_label(run).text : application->command);
 }
 
 static void draw_tabs(const tp_viewer *viewer, const tp_grid *grid)
@@ -93,9 +152,10 @@ static void draw_tabs(const tp_viewer *viewer, const tp_grid *grid)
         x = tp_grid_print(grid, x, 1, (tp_ink){.reverse = current}, current ? "[%d %s]" : " %d %s ",
                           i + 1, views[i]->title);
     }
-    if (viewer->profile->run_count > 1) {
+    if (subject_count(viewer->profile) > 1 && viewer->run != APPLICATION) {
         tp_label place;
-        TP_TEXT_SET(place.text, "run %" PRId64 " of %" PRId64, viewer->run + 1,
+        TP_TEXT_SET(place.text, "%s %" PRId64 " of %" PRId64,
+                    viewer->profile->application ? "case" : "run", viewer->run + 1,
                     viewer->profile->run_count);
         end = tp_grid_print_before(grid, end, 1, TP_INK(PLAIN), place.text) - 2;
     }
@@ -160,7 +220,7 @@ static void draw_view(tp_viewer *viewer, const tp_grid *grid)
     void **state = &viewer->states[viewer->view];
     const char *why = why_empty(viewer);
     if (!why && !*state)
-        *state = view->open(current_run(viewer));
+        *state = view->open(subject_of(viewer));
     if (*state)
         view->draw(*state, grid);
     else
@@ -191,7 +251,7 @@ void tp_viewer_draw(tp_viewer *viewer, const tp_grid *grid)
 bool tp_viewer_press(tp_viewer *viewer, int key)
 {
     int direction;
-    int64_t run_count = viewer->profile->run_count;
+    const int64_t first = first_subject(viewer->profile), count = subject_count(viewer->profile);
     tp_action action = tp_action_of_key(key, offered_actions(viewer), &direction);
     if (viewer->helping) {
         viewer->helping = false;
@@ -199,8 +259,10 @@ bool tp_viewer_press(tp_viewer *viewer, int key)
     }
     switch (action) {
     case TP_ACTION_SWITCH_RUN:
-        close_views(viewer);
-        viewer->run = (viewer->run + direction + run_count) % run_count;
+        go_to(viewer, first + (viewer->run - first + direction + count) % count);
+        break;
+    case TP_ACTION_REPLAY:
+        follow_replay(viewer);
         break;
     case TP_ACTION_SWITCH_VIEW:
         viewer->view = (viewer->view + direction + VIEW_COUNT) % VIEW_COUNT;

@@ -6,7 +6,8 @@
 
 typedef struct tp_viewer tp_viewer;
 
-/* The profile has a run at least. It and `name` outlive the viewer. NULL when out of memory. */
+/* The profile has an application or a run. It and `name` outlive the viewer. NULL when out of
+ * memory. */
 tp_viewer *tp_viewer_open(const tp_profile *profile, const char *name);
 void tp_viewer_close(tp_viewer *viewer);
 

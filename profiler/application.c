@@ -1,0 +1,72 @@
+#include "profiler/application.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const tp_left_out_words tp_left_out_causes[TP_LEFT_COUNT] = {
+    [TP_LEFT_FILTERED_CALLS] = {"filtered_calls", "call",
+                                "not asked for by --kernel-name, --launch-count or "
+                                "--launch-skip-before-match"},
+    [TP_LEFT_LOST_CALLS] = {"lost_calls", "call",
+                            "past the limit of 10,000,000 calls and ranges, 16,384 cases or 16,384 "
+                            "threads: narrow the recording with --kernel-name or "
+                            "--launch-skip-before-match"},
+    [TP_LEFT_LOST_RANGES] = {"lost_ranges", "range",
+                             "past the limit of 10,000,000 calls and ranges, 16,384 names, 16,384 "
+                             "threads or a depth of 32"},
+    [TP_LEFT_UNMATCHED_ENDS] = {"unmatched_ends", "tp_range_end call",
+                                "with no range open on the thread"},
+    [TP_LEFT_DAMAGED_RECORDS] = {"damaged_records", "record",
+                                 "that made no sense: the program may write to memory that is not "
+                                 "its own"},
+    [TP_LEFT_OTHER_VERSIONS] = {"processes_of_other_versions", "program",
+                                "whose libtileprof records in another format: use the tileprof of "
+                                "that release"},
+    [TP_LEFT_FAILED_MAPPINGS] = {"processes_without_memory", "program",
+                                 "that could not map the recording's 262 MiB: raise `ulimit -v`"},
+};
+
+void tp_application_free(tp_application *application)
+{
+    if (application)
+        tp_timeline_free(&application->timeline);
+    free(application);
+}
+
+static int by_op(const void *a, const void *b)
+{
+    return strcmp(((const tp_op_total *)a)->op, ((const tp_op_total *)b)->op);
+}
+
+static int by_time_then_op(const void *a, const void *b)
+{
+    int64_t first = ((const tp_op_total *)a)->tally.total_ns;
+    int64_t second = ((const tp_op_total *)b)->tally.total_ns;
+    return first != second ? (first < second) - (first > second) : by_op(a, b);
+}
+
+tp_status tp_application_totals(const tp_application *application, const tp_run *runs,
+                                tp_op_totals *totals, tp_error *err)
+{
+    const tp_timeline *timeline = &application->timeline;
+    tp_op_total *ops = calloc((size_t)timeline->name_count + 1, sizeof *ops);
+    *totals = (tp_op_totals){.ops = ops};
+    if (!ops)
+        return tp_fail(err, TP_ERR_MEMORY, "out of memory for the operators' totals");
+    size_t count = 0;
+    for (int i = 0; i < timeline->name_count; i++)
+        if (timeline->names[i].run >= 0)
+            ops[count++] = (tp_op_total){.op = runs[timeline->names[i].run].op,
+                                         .tally = timeline->names[i].tally};
+    qsort(ops, count, sizeof *ops, by_op);
+    for (size_t i = 0; i < count; i++) {
+        const tp_op_total next = ops[i];
+        if (i == 0 || by_op(&next, &ops[totals->op_count - 1]) != 0)
+            ops[totals->op_count++] = (tp_op_total){.op = next.op};
+        ops[totals->op_count - 1].case_count++;
+        tp_tally_add(&ops[totals->op_count - 1].tally, &next.tally);
+        tp_tally_add(&totals->all, &next.tally);
+    }
+    qsort(ops, (size_t)totals->op_count, sizeof *ops, by_time_then_op);
+    return TP_OK;
+}

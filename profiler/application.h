@@ -1,0 +1,57 @@
+/* A whole program's calls and marked ranges. Each distinct case is one of the profile's runs. */
+#ifndef PROFILER_APPLICATION_H
+#define PROFILER_APPLICATION_H
+
+#include "profiler/run.h"
+
+/* What a case is replayed on, since a program's own data is never recorded. */
+#define TP_REPLAY_DATA "random data"
+
+/* What was seen but is not in the timeline, by cause. */
+typedef enum {
+    TP_LEFT_FILTERED_CALLS,
+    TP_LEFT_LOST_CALLS,
+    TP_LEFT_LOST_RANGES,
+    TP_LEFT_UNMATCHED_ENDS,
+    TP_LEFT_DAMAGED_RECORDS,
+    TP_LEFT_OTHER_VERSIONS,
+    TP_LEFT_FAILED_MAPPINGS,
+    TP_LEFT_COUNT
+} tp_left_out;
+
+typedef struct {
+    char command[1024];
+    tp_source source; /* Of the calls' times. */
+    int exit_status;  /* As a shell gives it: 128 plus the signal, if one ended the program. */
+    int signal;       /* 0 when it exited. */
+    int64_t left_out[TP_LEFT_COUNT];
+    bool replays_in_full; /* Tables or events were asked for, so the text shows every replay. */
+    tp_timeline timeline; /* Its duration is the program's. */
+} tp_application;
+
+void tp_application_free(tp_application *application);
+
+/* Each cause as JSON spells it, and as a person is told of it: what was counted, and why. */
+typedef struct {
+    const char *key, *counted, *why;
+} tp_left_out_words;
+
+extern const tp_left_out_words tp_left_out_causes[TP_LEFT_COUNT];
+
+/* The calls of one operator, whatever their cases. */
+typedef struct {
+    const char *op;
+    int64_t case_count;
+    tp_tally tally;
+} tp_op_total;
+
+typedef struct {
+    tp_op_total *ops; /* The costliest first; for free(). */
+    int op_count;
+    tp_tally all;
+} tp_op_totals;
+
+tp_status tp_application_totals(const tp_application *application, const tp_run *runs,
+                                tp_op_totals *totals, tp_error *err);
+
+#endif
