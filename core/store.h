@@ -6,8 +6,8 @@
 
 #include "tileprof/plan.h"
 
-/* These functions key on a plan's case, instruction set and threads, and on the machine. They do not
- * look at plan->tiling to do so. */
+/* These functions key on a plan's case, instruction set and threads, and on the machine. They do
+ * not look at plan->tiling to do so. */
 
 /* The tiling stored for the plan's key. With `store` NULL it uses the file that TILEPROF_STORE
  * names, read once a process; none named is no error. Safe from several threads. */
@@ -26,6 +26,9 @@ typedef struct {
  * carries over to the plan's size is lent; the rest is TP_AUTO. The plan must have been lowered. */
 tp_status tp_store_choose(const tp_store *store, const tp_plan *plan, tp_store_match *match,
                           tp_error *err);
+
+/* The whole tiling of the nearest other shape, however far. False when there is none. */
+bool tp_store_find_nearest(const tp_store *store, const tp_plan *plan, tp_tiling *tiling);
 
 /* A store with no entries, for planning that must ignore TILEPROF_STORE. Never closed. */
 const tp_store *tp_store_empty(void);
@@ -46,7 +49,7 @@ tp_status tp_store_put(const char *path, const tp_plan *plan, const tp_store_evi
 tp_status tp_store_peek(const char *path, const tp_plan *plan, tp_tiling *tiling, bool *found,
                         tp_error *err);
 
-/* The same, but it gives the tiling of the nearest other shape, however far: a search's start. */
+/* The same for tp_store_find_nearest, which gives a search its start. */
 tp_status tp_store_peek_nearest(const char *path, const tp_plan *plan, tp_tiling *tiling,
                                 bool *found, tp_error *err);
 

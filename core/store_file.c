@@ -56,28 +56,48 @@ static void keep_member(FILE *kept, int indent, const char *start, const char *e
     fprintf(kept, ",\n%*s%.*s", indent, "", (int)(end - start), start);
 }
 
-char *tp_store_unknown_members(const tp_store_entry *entry)
+bool tp_store_copy_members(FILE *out, int indent, tp_excerpt members, cJSON *seen)
 {
-    static const char *const names[] = {"key", "config", "evidence"};
-    char *text = NULL;
-    size_t length;
-    FILE *kept = open_memstream(&text, &length);
-    if (!kept)
-        return NULL;
-    cursor c = {.at = entry->text.start, .end = entry->text.start + entry->text.length};
-    bool whole = take(&c, '{');
-    do {
+    cursor c = {.at = members.start, .end = members.start + members.length};
+    bool whole = seen != NULL;
+    while (whole && c.at < c.end && (take(&c, '{') || take(&c, ','))) {
         skip_space(&c);
         const char *start = c.at;
-        int index;
-        whole = whole && take_name(&c, names, TP_COUNT(names), &index) && skip_value(&c);
-        if (whole && index == TP_COUNT(names))
-            keep_member(kept, 6, start, c.at);
-    } while (whole && take(&c, ','));
-    if (fclose(kept) == 0 && whole)
-        return text;
-    free(text);
-    return NULL;
+        cJSON *name = take_value(&c);
+        whole = cJSON_IsString(name) && take(&c, ':') && skip_value(&c);
+        if (whole && !cJSON_GetObjectItemCaseSensitive(seen, name->valuestring)) {
+            whole = cJSON_AddNullToObject(seen, name->valuestring) != NULL;
+            if (out)
+                keep_member(out, indent, start, c.at);
+        }
+        cJSON_Delete(name);
+    }
+    return whole;
+}
+
+bool tp_shard_label_read(const cJSON *json, tp_shard_label *label)
+{
+    double number = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(json, "shard"));
+    double count = cJSON_GetNumberValue(cJSON_GetObjectItemCaseSensitive(json, "of"));
+    const char *job = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(json, "job"));
+    if (!(job && number >= 1 && number <= count && count <= TP_MAX_SHARDS))
+        return false;
+    *label = (tp_shard_label){.job = job, .number = (int)number, .count = (int)count};
+    return label->number == number && label->count == count;
+}
+
+bool tp_store_value_text(const cJSON *value, tp_label *number, const char **text)
+{
+    *text = cJSON_GetStringValue(value);
+    double real = cJSON_GetNumberValue(value);
+    if (!isfinite(real))
+        return *text != NULL;
+    if (fabs(real) < 0x1p53 && real == floor(real))
+        TP_TEXT_SET(number->text, "%lld", (long long)real);
+    else
+        *number = tp_real_label(real);
+    *text = number->text;
+    return true;
 }
 
 typedef struct {
@@ -119,7 +139,7 @@ static tp_status read_config(const cJSON *config, tp_store_entry *entry, tp_erro
 
 static tp_status decode_entry(reader *r, const cJSON *json, tp_store_entry *entry)
 {
-    const cJSON *key = cJSON_GetObjectItemCaseSensitive(json, "key");
+    cJSON *key = cJSON_GetObjectItemCaseSensitive(json, "key");
     const cJSON *config = cJSON_GetObjectItemCaseSensitive(json, "config");
     if (!cJSON_IsObject(key) || !cJSON_IsObject(config))
         return tp_fail(&r->why_bad, TP_ERR_INPUT, "it needs the objects \"key\" and \"config\"");
@@ -129,30 +149,35 @@ static tp_status decode_entry(reader *r, const cJSON *json, tp_store_entry *entr
         r->out_of_memory |= !entry->key;
     }
     if (r->for_writing) {
-        entry->order = cJSON_PrintUnformatted(key);
-        r->out_of_memory |= !entry->order;
+        entry->identity = tp_store_key_identity(key);
+        r->out_of_memory |= !entry->identity;
     }
     return tp_store_key_is_builtin(key) ? read_config(config, entry, &r->why_bad) : TP_OK;
 }
 
+tp_store_entry *tp_store_file_grow(tp_store_file *file)
+{
+    if (file->entry_count == file->entry_capacity) {
+        size_t capacity = 2 * file->entry_capacity + 16;
+        tp_store_entry *grown = reallocarray(file->entries, capacity, sizeof *grown);
+        if (!grown)
+            return NULL;
+        file->entries = grown;
+        file->entry_capacity = capacity;
+    }
+    return memset(&file->entries[file->entry_count++], 0, sizeof(tp_store_entry));
+}
+
 static bool read_entry(reader *r)
 {
-    tp_store_file *file = r->file;
-    if (file->entry_count == file->entry_capacity) {
-        file->entry_capacity = 2 * file->entry_capacity + 16;
-        tp_store_entry *grown = reallocarray(file->entries, file->entry_capacity, sizeof *grown);
-        r->out_of_memory |= !grown;
-        if (!grown)
-            return false;
-        file->entries = grown;
-    }
+    tp_store_entry *entry = tp_store_file_grow(r->file);
+    r->out_of_memory |= !entry;
     skip_space(&r->c);
     const char *start = r->c.at;
-    cJSON *json = take_value(&r->c);
+    cJSON *json = entry ? take_value(&r->c) : NULL;
     if (!json)
         return false;
-    tp_store_entry *entry = &file->entries[file->entry_count++];
-    *entry = (tp_store_entry){.text = {.start = start, .length = (size_t)(r->c.at - start)}};
+    entry->text = (tp_excerpt){.start = start, .length = (size_t)(r->c.at - start)};
     if (!r->bad_entry && decode_entry(r, json, entry) != TP_OK)
         r->bad_entry = start;
     cJSON_Delete(json);
@@ -175,8 +200,8 @@ static bool read_entries(reader *r)
 
 static bool read_member(reader *r, FILE *kept)
 {
-    enum { FORMAT, VERSION, ENTRIES, UNKNOWN };
-    static const char *const names[] = {"format", "version", "entries"};
+    enum { FORMAT, VERSION, ENTRIES, SHARDS, UNKNOWN };
+    static const char *const names[] = {"format", "version", "entries", "shards"};
     skip_space(&r->c);
     const char *start = r->c.at;
     int index;
@@ -190,7 +215,9 @@ static bool read_member(reader *r, FILE *kept)
         keep_member(kept, 2, start, r->c.at);
         return true;
     }
-    cJSON **value = index == FORMAT ? &r->format : &r->version;
+    cJSON **value = index == FORMAT    ? &r->format
+                    : index == VERSION ? &r->version
+                                       : &r->file->shards;
     cJSON_Delete(*value);
     *value = take_value(&r->c);
     return *value != NULL;
@@ -222,6 +249,16 @@ static long line_of(const char *text, const char *place)
     return line;
 }
 
+static bool are_shard_labels(const cJSON *list)
+{
+    const cJSON *item;
+    tp_shard_label label;
+    cJSON_ArrayForEach (item, list)
+        if (!tp_shard_label_read(item, &label))
+            return false;
+    return cJSON_IsArray(list);
+}
+
 static tp_status judge(const reader *r, bool is_json, tp_error *err)
 {
     const char *format = cJSON_GetStringValue(r->format), *text = r->file->text;
@@ -250,6 +287,11 @@ static tp_status judge(const reader *r, bool is_json, tp_error *err)
     if (r->bad_entry)
         return tp_fail(err, TP_ERR_INPUT, "the entry at line %ld: %.200s; repair or delete it",
                        line_of(text, r->bad_entry), r->why_bad.message);
+    if (r->file->shards && !are_shard_labels(r->file->shards))
+        return tp_fail(
+            err, TP_ERR_INPUT,
+            "\"shards\" is not a list of labels, each with a \"job\", a \"shard\" and an "
+            "\"of\": repair or delete it");
     return TP_OK;
 }
 
@@ -281,13 +323,20 @@ tp_status tp_store_file_read(tp_store_file *file, const char *path, bool for_wri
     return status;
 }
 
+void tp_store_entry_drop(tp_store_entry *entry)
+{
+    free(entry->own_text);
+    free(entry->key);
+    cJSON_free(entry->identity);
+    *entry = (tp_store_entry){0};
+}
+
 void tp_store_file_free(tp_store_file *file)
 {
-    for (size_t i = 0; i < file->entry_count; i++) {
-        free(file->entries[i].key);
-        cJSON_free(file->entries[i].order);
-    }
+    for (size_t i = 0; i < file->entry_count; i++)
+        tp_store_entry_drop(&file->entries[i]);
     free(file->entries);
+    cJSON_Delete(file->shards);
     free(file->unknown_members);
     free(file->text);
 }

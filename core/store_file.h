@@ -3,7 +3,9 @@
 #ifndef CORE_STORE_FILE_H
 #define CORE_STORE_FILE_H
 
-#include "tileprof/plan.h"
+#include <cJSON.h>
+
+#include "core/store.h"
 
 #define TP_STORE_FORMAT "tileprof-tuning"
 
@@ -16,9 +18,10 @@ typedef struct {
 
 typedef struct {
     tp_excerpt text;
-    char *key;   /* A tp_store_key's text; NULL when no plan of this process can have it. */
-    char *order; /* The key as compact JSON, to sort by. Only when read for writing. */
-    bool usable; /* It has a `key`, and `tiling` holds all of its config. */
+    char *own_text; /* What `text` points to, if that is in no file. */
+    char *key;      /* A tp_store_key's text; NULL when no plan of this process can have it. */
+    char *identity; /* From tp_store_key_identity. Only when read for writing. */
+    bool usable;    /* It has a `key`, and `tiling` holds all of its config. */
     tp_tiling tiling;
 } tp_store_entry;
 
@@ -26,7 +29,8 @@ typedef struct {
     char *text;
     tp_store_entry *entries; /* In the file's order. */
     size_t entry_count, entry_capacity;
-    char *unknown_members; /* Of the outer object, as tp_store_unknown_members gives them. */
+    cJSON *shards;         /* A list of valid labels, or NULL. */
+    char *unknown_members; /* Of the outer object, as tp_store_copy_members writes them, or NULL. */
 } tp_store_file;
 
 /* An empty file is an empty store. Free `file` after a failure too. */
@@ -34,8 +38,26 @@ tp_status tp_store_file_read(tp_store_file *file, const char *path, bool for_wri
                              tp_error *err);
 void tp_store_file_free(tp_store_file *file);
 
-/* The members that this release does not write, each led by a comma and a line of its own. The
- * caller frees the text; NULL when out of memory. */
-char *tp_store_unknown_members(const tp_store_entry *entry);
+/* A new, zeroed entry at the end; NULL when out of memory. */
+tp_store_entry *tp_store_file_grow(tp_store_file *file);
+
+/* Leaves it zeroed, and so out of what is written. */
+void tp_store_entry_drop(tp_store_entry *entry);
+
+/* Copies the members of an object, or of what this function wrote, each led by a comma and a line
+ * of its own. It skips those named in `seen`, an object, and adds the others' names to that. With
+ * `out` NULL it only adds the names. False when out of memory. */
+bool tp_store_copy_members(FILE *out, int indent, tp_excerpt members, cJSON *seen);
+
+typedef struct {
+    const char *job;
+    int number, count;
+} tp_shard_label;
+
+/* False when it is not a valid one. */
+bool tp_shard_label_read(const cJSON *json, tp_shard_label *label);
+
+/* A config's value, spelt as it was put. False when it is neither a number nor a string. */
+bool tp_store_value_text(const cJSON *value, tp_label *number, const char **text);
 
 #endif

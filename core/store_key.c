@@ -2,11 +2,13 @@
 #include "core/store_key.h"
 
 #include <float.h>
+#include <glob.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "core/file.h"
 #include "core/machine.h"
 #include "core/text.h"
 
@@ -247,6 +249,27 @@ static cJSON *count_or_null(int64_t count)
     return count > 0 ? cJSON_CreateNumber((double)count) : cJSON_CreateNull();
 }
 
+static int64_t numa_nodes(void)
+{
+    glob_t nodes;
+    if (glob("/sys/devices/system/node/node[0-9]*", GLOB_NOSORT, NULL, &nodes) != 0)
+        return 0;
+    int64_t count = (int64_t)nodes.gl_pathc;
+    globfree(&nodes);
+    return count;
+}
+
+static cJSON *smt_json(void)
+{
+    char *text;
+    size_t length;
+    if (tp_file_read("/sys/devices/system/cpu/smt/active", 1 << 16, &text, &length, NULL) != TP_OK)
+        return cJSON_CreateNull();
+    cJSON *json = cJSON_CreateBool(text[0] == '1');
+    free(text);
+    return json;
+}
+
 cJSON *tp_store_machine_json(void)
 {
     static const char *const cache_names[TP_CACHE_LEVELS] = {"l1d_bytes", "l2_bytes", "l3_bytes"};
@@ -256,7 +279,8 @@ cJSON *tp_store_machine_json(void)
     bool whole =
         attach(json, "cpu",
                machine->model[0] ? cJSON_CreateString(machine->model) : cJSON_CreateNull()) &&
-        attach(json, "logical_cpus", count_or_null(sysconf(_SC_NPROCESSORS_ONLN)));
+        attach(json, "logical_cpus", count_or_null(sysconf(_SC_NPROCESSORS_ONLN))) &&
+        attach(json, "smt", smt_json()) && attach(json, "numa_nodes", count_or_null(numa_nodes()));
     for (int level = 0; level < TP_CACHE_LEVELS; level++)
         whole &= attach(json, cache_names[level], count_or_null(machine->cache_bytes[level]));
     return whole_or_nothing(json, whole);
@@ -324,4 +348,51 @@ cJSON *tp_store_key_json(const tp_plan *plan)
                  attach(json, "isa", cJSON_CreateString(tp_isa_name(plan->isa))) &&
                  attach(json, "machine", tp_store_machine_json());
     return whole_or_nothing(json, whole);
+}
+
+cJSON *tp_store_subject_json(const tp_store_subject *subject)
+{
+    cJSON *json = cJSON_CreateObject();
+    bool whole =
+        attach(json, "op", cJSON_CreateString(subject->name)) &&
+        attach(json, "kernel", cJSON_CreateString(subject->kernel)) &&
+        attach(json, "target", cJSON_CreateString(subject->recorded ? "recorded" : "command")) &&
+        attach(json, "metric", cJSON_CreateString(subject->metric ? subject->metric : "")) &&
+        (subject->recorded || attach(json, "machine", tp_store_machine_json()));
+    return whole_or_nothing(json, whole);
+}
+
+/* What people look for comes first, so that a store is sorted by it. */
+static int by_member_name(const void *left, const void *right)
+{
+    static const char *const leading[] = {"inputs", "op"};
+    const char *a = (*(cJSON *const *)left)->string, *b = (*(cJSON *const *)right)->string;
+    int order =
+        tp_name_index(b, leading, TP_COUNT(leading)) - tp_name_index(a, leading, TP_COUNT(leading));
+    return order ? order : strcmp(a, b);
+}
+
+static bool sort_members(cJSON *json)
+{
+    if (!cJSON_IsObject(json) || !json->child)
+        return true;
+    size_t count = (size_t)cJSON_GetArraySize(json);
+    cJSON **members = calloc(count, sizeof(cJSON *));
+    if (!members)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        members[i] = cJSON_DetachItemViaPointer(json, json->child);
+    qsort(members, count, sizeof(cJSON *), by_member_name);
+    bool sorted = true;
+    for (size_t i = 0; i < count; i++) {
+        cJSON_AddItemToArray(json, members[i]); /* It keeps its name. */
+        sorted &= sort_members(members[i]);
+    }
+    free(members);
+    return sorted;
+}
+
+char *tp_store_key_identity(cJSON *json)
+{
+    return json && sort_members(json) ? cJSON_PrintUnformatted(json) : NULL;
 }

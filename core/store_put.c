@@ -1,244 +1,227 @@
-/* Writing to a store: lock it, read it again, change one entry and replace the file. */
+/* What a tuner writes to a store, and what it reads beforehand. */
 #include "core/store.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-#include "core/file.h"
-#include "core/store_file.h"
+#include "core/store_edit.h"
 #include "core/store_key.h"
 #include "core/text.h"
 
-static tp_status fail_write(const char *path, tp_error *err)
-{
-    return tp_fail(err, TP_ERR_IO, "cannot write the store '%.300s': %s", path, strerror(errno));
-}
-
-static tp_status check_writable(const char *path, bool *exists, tp_error *err)
-{
-    struct stat info;
-    *exists = stat(path, &info) == 0;
-    if (!*exists && (errno != ENOENT || !path[0]))
-        return fail_write(path, err);
-    if (*exists && !S_ISREG(info.st_mode))
-        return tp_fail(err, TP_ERR_INPUT,
-                       "the store '%.300s' is not a regular file: name one, such as tuning.json",
-                       path);
-    char target[PATH_MAX];
-    if (!realpath(path, target))
-        TP_TEXT_SET(target, "%s", path);
-    if ((*exists && access(path, W_OK) != 0) || access(dirname(target), W_OK) != 0)
-        return fail_write(path, err);
-    return TP_OK;
-}
-
-tp_status tp_store_peek(const char *path, const tp_plan *plan, tp_tiling *tiling, bool *found,
-                        tp_error *err)
-{
-    bool exists;
-    *found = false;
-    TP_TRY(check_writable(path, &exists, err));
-    if (!exists)
-        return TP_OK;
-    tp_store *store;
-    TP_TRY(tp_store_open(path, &store, err));
-    tp_status status = tp_store_find(store, plan, tiling, found, err);
-    tp_store_close(store);
-    return status;
-}
-
-/* The lock is on the store itself, so there is no lock file to clear away, and the kernel frees it
- * however its holder ends. Returns the descriptor to close, or -1. */
-static int lock_store(const char *path)
-{
-    for (;;) {
-        int descriptor = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-        if (descriptor < 0)
-            return -1;
-        struct stat held, named;
-        bool locked = flock(descriptor, LOCK_EX) == 0 && fstat(descriptor, &held) == 0;
-        int cause = errno;
-        /* The writer that we waited for has probably put a new file under the name. */
-        if (locked && stat(path, &named) == 0 && held.st_dev == named.st_dev &&
-            held.st_ino == named.st_ino)
-            return descriptor;
-        close(descriptor);
-        errno = cause;
-        if (!locked && cause != EINTR)
-            return -1;
-    }
-}
+typedef struct {
+    cJSON *key;
+    const char *flat_key; /* For a plan. */
+    const tp_store_setting *settings;
+    int setting_count;
+    const char *source;
+    bool verified;
+    tp_label figures; /* The rest of the evidence's members. */
+} new_entry;
 
 static bool print_key(FILE *out, const cJSON *key)
 {
     const cJSON *member;
+    bool whole = true;
     fputs("      \"key\": {", out);
     cJSON_ArrayForEach (member, key) {
-        char *value = cJSON_PrintUnformatted(member);
-        if (!value)
-            return false;
-        fprintf(out, "\n        \"%s\": %s%s", member->string, value, member->next ? "," : "");
-        cJSON_free(value);
+        fprintf(out, "\n        \"%s\": ", member->string);
+        whole &= tp_store_print_json(out, member);
+        fputs(member->next ? "," : "", out);
     }
     fputs("\n      },\n", out);
-    return true;
+    return whole;
 }
 
-static void print_config(FILE *out, const tp_tiling *tiling)
+/* A JSON number only where it reads back as the same text: not 9007199254740993, 007 or 1.50. */
+static bool print_value(FILE *out, const char *text)
 {
-    const char *separator = "";
-    fputs("      \"config\": {", out);
-    for (tp_param p = 0; p < TP_PARAM_COUNT; p++) {
-        if (tiling->value[p] == TP_AUTO)
-            continue;
-        tp_label value = tp_param_label(p, tiling->value[p]);
-        int64_t number;
-        const char *quote = tp_text_to_int(value.text, &number) ? "" : "\"";
-        fprintf(out, "%s\"%s\":%s%s%s", separator, tp_param_name(p), quote, value.text, quote);
-        separator = ",";
-    }
-    fputs("},\n", out);
+    cJSON *json = cJSON_Parse(text);
+    tp_label number;
+    const char *back;
+    bool plain =
+        cJSON_IsNumber(json) && tp_store_value_text(json, &number, &back) && !strcmp(back, text);
+    cJSON_Delete(json);
+    return plain ? fputs(text, out) >= 0 : tp_store_print_string(out, text);
 }
 
-static tp_label duration_json(double duration_us)
+static bool print_entry(FILE *out, const new_entry *e)
 {
-    tp_label label = {"null"};
-    if (isfinite(duration_us) && duration_us > 0)
-        TP_TEXT_SET(label.text, "%.6g", duration_us);
-    return label;
-}
-
-static void print_evidence(FILE *out, const tp_store_evidence *evidence)
-{
-    fprintf(out,
-            "      \"evidence\": {\"source\":\"measured\",\"verified\":%s,\"duration_us\":%s,"
-            "\"heuristic_duration_us\":%s}",
-            evidence->verified ? "true" : "null", duration_json(evidence->duration_us).text,
-            duration_json(evidence->heuristic_duration_us).text);
-}
-
-/* The caller frees the text; NULL when out of memory. `old` is the entry it replaces, if any. */
-static char *entry_text(const cJSON *key, const tp_tiling *tiling,
-                        const tp_store_evidence *evidence, const tp_store_entry *old)
-{
-    char *text = NULL;
-    size_t length;
-    FILE *out = open_memstream(&text, &length);
-    if (!out)
-        return NULL;
-    char *kept = old ? tp_store_unknown_members(old) : NULL;
     fputs("{\n", out);
-    bool whole = print_key(out, key) && (kept || !old);
-    print_config(out, tiling);
-    print_evidence(out, evidence);
-    fprintf(out, "%s\n    }", kept ? kept : "");
-    free(kept);
-    if (fclose(out) == 0 && whole)
-        return text;
-    free(text);
-    return NULL;
+    bool whole = print_key(out, e->key);
+    fputs("      \"config\": {", out);
+    for (int i = 0; i < e->setting_count; i++) {
+        fputs(i ? "," : "", out);
+        whole &= tp_store_print_string(out, e->settings[i].name);
+        fputc(':', out);
+        whole &= print_value(out, e->settings[i].text);
+    }
+    fprintf(out, "},\n      \"evidence\": {\"source\":\"%s\",\"verified\":%s%s}\n    }", e->source,
+            e->verified ? "true" : "null", e->figures.text);
+    return whole;
 }
 
-/* strverscmp puts 64x64 before 128x128. Equal keys stay in the file's order. */
-static int by_order_then_position(const void *left, const void *right)
+static void add_figure(new_entry *e, const char *name, double value)
 {
-    const tp_store_entry *a = left, *b = right;
-    int order = strverscmp(a->order, b->order);
-    return order ? order : (a->text.start > b->text.start) - (a->text.start < b->text.start);
+    tp_text_append(e->figures.text, sizeof e->figures.text,
+                   isfinite(value) && value > 0 ? ",\"%s\":%.6g" : ",\"%s\":null", name, value);
 }
 
-typedef struct {
-    tp_store_entry *entries; /* They borrow their texts. */
-    size_t count;
-    const char *unknown_members;
-} document;
-
-/* Carriage returns are only ever spacing in JSON; dropping them keeps line ends of one kind. */
-static void print_without_returns(FILE *out, const char *text, size_t length)
+/* A key edited by hand may differ in spelling and still serve the same plan. */
+static bool is_replaced(const tp_store_entry *old, const tp_store_entry *made, const char *flat_key)
 {
-    for (const char *end = text + length, *stop; text < end; text = stop + 1) {
-        stop = memchr(text, '\r', (size_t)(end - text));
-        stop = stop ? stop : end;
-        fwrite(text, 1, (size_t)(stop - text), out);
-    }
+    return strcmp(old->identity, made->identity) == 0 ||
+           (flat_key && old->key && strcmp(old->key, flat_key) == 0);
 }
 
-static tp_status print_document(FILE *out, const void *context, tp_error *err)
+static bool put_entry(tp_store_file *file, void *context)
 {
-    const document *d = context;
-    fprintf(out, "{\n  \"format\": \"" TP_STORE_FORMAT "\",\n  \"version\": %d", TP_STORE_VERSION);
-    if (d->unknown_members)
-        print_without_returns(out, d->unknown_members, strlen(d->unknown_members));
-    fputs(",\n  \"entries\": [", out);
-    for (size_t i = 0; i < d->count; i++) {
-        fputs(i ? ",\n    " : "\n    ", out);
-        print_without_returns(out, d->entries[i].text.start, d->entries[i].text.length);
-    }
-    fputs("\n  ]\n}\n", out);
-    if (ftell(out) > TP_STORE_LIMIT_BYTES)
-        return tp_fail(err, TP_ERR_LIMIT, "the store would pass the limit of %s: start another",
-                       tp_bytes_label(TP_STORE_LIMIT_BYTES).text);
-    return TP_OK;
-}
-
-static tp_status rewrite(const char *path, const tp_store_file *file, const tp_plan *plan,
-                         const tp_store_evidence *evidence, tp_error *err)
-{
-    document d = {.entries = calloc(file->entry_count + 1, sizeof *d.entries),
-                  .unknown_members = file->unknown_members};
-    tp_store_key flat;
-    tp_store_key_of_plan(&flat, plan);
-    const tp_store_entry *old = NULL;
-    for (size_t i = 0; d.entries && i < file->entry_count; i++) {
-        if (file->entries[i].key && strcmp(file->entries[i].key, flat.text) == 0)
-            old = &file->entries[i];
-        else
-            d.entries[d.count++] = file->entries[i];
-    }
-    cJSON *key = tp_store_key_json(plan);
-    char *order = cJSON_PrintUnformatted(key);
-    char *text = entry_text(key, &plan->tiling, evidence, old);
-    tp_status status;
-    if (d.entries && order && text) {
-        d.entries[d.count++] =
-            (tp_store_entry){.text = {.start = text, .length = strlen(text)}, .order = order};
-        qsort(d.entries, d.count, sizeof *d.entries, by_order_then_position);
-        status = tp_file_replace(path, print_document, &d, err);
-    } else {
-        status = tp_fail(err, TP_ERR_MEMORY, "out of memory writing '%.300s'", path);
-    }
-    free(text);
-    cJSON_free(order);
-    cJSON_Delete(key);
-    free(d.entries);
-    return status;
+    const new_entry *e = context;
+    tp_store_entry *made = e->key ? tp_store_file_grow(file) : NULL;
+    if (!made)
+        return false;
+    FILE *out = open_memstream(&made->own_text, &made->text.length);
+    if (!tp_store_text_finish(out, &made->own_text, out && print_entry(out, e)))
+        return false;
+    made->text.start = made->own_text;
+    /* Read back, so that its numbers are spelt as they will be next time. */
+    cJSON *json = cJSON_Parse(made->own_text);
+    made->identity = tp_store_key_identity(cJSON_GetObjectItemCaseSensitive(json, "key"));
+    cJSON_Delete(json);
+    bool whole = made->identity != NULL;
+    for (size_t i = file->entry_count - 1; whole && i-- > 0;)
+        if (is_replaced(&file->entries[i], made, e->flat_key)) {
+            whole = tp_store_entry_inherit(made, &file->entries[i]);
+            tp_store_entry_drop(&file->entries[i]);
+        }
+    return whole;
 }
 
 tp_status tp_store_put(const char *path, const tp_plan *plan, const tp_store_evidence *evidence,
                        tp_error *err)
 {
-    /* A value that readers refuse would take every other entry with it. */
-    for (tp_param p = 0; p < TP_PARAM_COUNT; p++)
-        if (plan->tiling.value[p] != TP_AUTO)
-            TP_TRY(tp_param_check(p, plan->tiling.value[p], err));
+    tp_label values[TP_PARAM_COUNT];
+    tp_store_setting settings[TP_PARAM_COUNT];
+    tp_store_key flat;
+    tp_store_key_of_plan(&flat, plan);
+    new_entry e = {.flat_key = flat.text,
+                   .settings = settings,
+                   .source = "measured",
+                   .verified = evidence->verified};
+    for (tp_param p = 0; p < TP_PARAM_COUNT; p++) {
+        if (plan->tiling.value[p] == TP_AUTO)
+            continue;
+        /* A value that readers refuse would take every other entry with it. */
+        TP_TRY(tp_param_check(p, plan->tiling.value[p], err));
+        values[p] = tp_param_label(p, plan->tiling.value[p]);
+        settings[e.setting_count++] = (tp_store_setting){tp_param_name(p), values[p].text};
+    }
+    add_figure(&e, "duration_us", evidence->duration_us);
+    add_figure(&e, "heuristic_duration_us", evidence->heuristic_duration_us);
+    e.key = tp_store_key_json(plan);
+    tp_status status = tp_store_edit(path, put_entry, &e, err);
+    cJSON_Delete(e.key);
+    return status;
+}
+
+tp_status tp_store_put_subject(const char *path, const tp_store_subject *subject,
+                               const tp_store_winner *winner, tp_error *err)
+{
+    new_entry e = {.key = tp_store_subject_json(subject),
+                   .settings = winner->settings,
+                   .setting_count = winner->setting_count,
+                   .source = subject->recorded ? "imported" : "measured",
+                   .verified = winner->verified};
+    add_figure(&e, winner->cost_is_us ? "duration_us" : "cost", winner->cost);
+    tp_status status = tp_store_edit(path, put_entry, &e, err);
+    cJSON_Delete(e.key);
+    return status;
+}
+
+static bool put_shard(tp_store_file *file, void *context)
+{
+    const tp_shard_label *label = context;
+    cJSON *json = cJSON_CreateObject();
+    return tp_store_add_shard(file, json) && cJSON_AddStringToObject(json, "job", label->job) &&
+           cJSON_AddNumberToObject(json, "shard", label->number) &&
+           cJSON_AddNumberToObject(json, "of", label->count);
+}
+
+tp_status tp_store_put_shard(const char *path, const char *job, int number, int count,
+                             tp_error *err)
+{
+    if (number < 1 || number > count || count > TP_MAX_SHARDS)
+        return tp_fail(err, TP_ERR_INPUT,
+                       "shard %d of %d is out of range: count from 1, to at most %d", number, count,
+                       TP_MAX_SHARDS);
+    tp_shard_label label = {.job = job, .number = number, .count = count};
+    return tp_store_edit(path, put_shard, &label, err);
+}
+
+/* An empty store if the file does not exist. */
+static tp_status open_to_peek(const char *path, tp_store **store, tp_error *err)
+{
     bool exists;
-    TP_TRY(check_writable(path, &exists, err));
-    int lock = lock_store(path);
-    if (lock < 0)
-        return fail_write(path, err);
+    TP_TRY(tp_store_check_writable(path, &exists, err));
+    return tp_store_open(exists ? path : "/dev/null", store, err);
+}
+
+tp_status tp_store_peek(const char *path, const tp_plan *plan, tp_tiling *tiling, bool *found,
+                        tp_error *err)
+{
+    tp_store *store;
+    *found = false;
+    TP_TRY(open_to_peek(path, &store, err));
+    tp_status status = tp_store_find(store, plan, tiling, found, err);
+    tp_store_close(store);
+    return status;
+}
+
+tp_status tp_store_peek_nearest(const char *path, const tp_plan *plan, tp_tiling *tiling,
+                                bool *found, tp_error *err)
+{
+    tp_store *store;
+    *found = false;
+    TP_TRY(open_to_peek(path, &store, err));
+    *found = tp_store_find_nearest(store, plan, tiling);
+    tp_store_close(store);
+    return TP_OK;
+}
+
+static bool visit_config(const tp_store_entry *entry, tp_store_visitor visit, void *context)
+{
+    cJSON *json = cJSON_ParseWithLength(entry->text.start, entry->text.length);
+    const cJSON *config = cJSON_GetObjectItemCaseSensitive(json, "config"), *item;
+    cJSON_ArrayForEach (item, config) {
+        tp_label number;
+        const char *text;
+        if (tp_store_value_text(item, &number, &text))
+            visit(context, item->string, text);
+    }
+    bool parsed = json != NULL;
+    cJSON_Delete(json);
+    return parsed;
+}
+
+tp_status tp_store_peek_subject(const char *path, const tp_store_subject *subject,
+                                tp_store_visitor visit, void *context, bool *found, tp_error *err)
+{
+    bool exists;
+    *found = false;
+    TP_TRY(tp_store_check_writable(path, &exists, err));
+    if (!exists)
+        return TP_OK;
     tp_store_file file;
     tp_status status = tp_store_file_read(&file, path, true, err);
-    if (status == TP_OK)
-        status = rewrite(path, &file, plan, evidence, err);
+    cJSON *key = tp_store_subject_json(subject);
+    char *identity = tp_store_key_identity(key);
+    bool whole = identity != NULL;
+    for (size_t i = file.entry_count; status == TP_OK && whole && !*found && i-- > 0;) {
+        *found = strcmp(file.entries[i].identity, identity) == 0;
+        whole = !*found || visit_config(&file.entries[i], visit, context);
+    }
+    cJSON_free(identity);
+    cJSON_Delete(key);
     tp_store_file_free(&file);
-    close(lock);
-    return status;
+    return whole ? status : tp_fail(err, TP_ERR_MEMORY, "out of memory reading '%.300s'", path);
 }

@@ -131,7 +131,7 @@ TEST(machine_is_described_as_in_version_1)
     cJSON_ArrayForEach (member, machine)
         tp_text_append(names.text, sizeof names.text, "%s ", member->string);
     cJSON_Delete(machine);
-    assert_string_equal(names.text, "cpu logical_cpus l1d_bytes l2_bytes l3_bytes ");
+    assert_string_equal(names.text, "cpu logical_cpus smt numa_nodes l1d_bytes l2_bytes l3_bytes ");
 }
 
 TEST(last_of_a_repeated_key_counts_until_it_is_replaced)
