@@ -137,3 +137,8 @@ tp_point tp_space_point_near(const tp_space *space, const tp_tiling *tiling)
     }
     return point;
 }
+
+bool tp_tiling_equal(const tp_tiling *a, const tp_tiling *b)
+{
+    return memcmp(a->value, b->value, sizeof a->value) == 0;
+}
