@@ -4,7 +4,6 @@
 #ifndef CORE_TAPE_H
 #define CORE_TAPE_H
 
-#include <stdalign.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -69,12 +68,12 @@ typedef struct {
     tp_tape_greeting greeting;
     tp_call_filter filter;
     int64_t event_limit;
-    alignas(128) _Atomic int64_t event_count; /* This and the next may pass their limits. */
+    _Atomic int64_t event_count; /* This and the next may pass their limits. */
     _Atomic int64_t thread_count;
     _Atomic int64_t calls_seen, calls_matched;
     _Atomic int64_t calls_lost, ranges_lost; /* To a limit. */
     _Atomic int64_t unmatched_ends;
-    alignas(128) tp_tape_table cases, names;
+    tp_tape_table cases, names;
     tp_tape_thread threads[TP_TAPE_THREADS];
     tp_tape_event events[TP_TAPE_EVENTS];
 } tp_tape;

@@ -3,6 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/tape.h"
+
+_Static_assert(TP_TAPE_EVENTS == 10000000 && TP_TAPE_KEYS == 16384 && TP_TAPE_THREADS == 16384 &&
+                   TP_TAPE_DEPTH == 32 && sizeof(tp_tape) >> 20 == 261,
+               "the words below give the limits");
+
 const tp_left_out_words tp_left_out_causes[TP_LEFT_COUNT] = {
     [TP_LEFT_FILTERED_CALLS] = {"filtered_calls", "call",
                                 "not asked for by --kernel-name, --launch-count or "

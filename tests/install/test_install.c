@@ -19,7 +19,7 @@ static void build_example(void)
     install();
     tp_test_expect(0, WITH_PREFIX "cp \"$CHECKOUT\"/examples/Makefile \"$CHECKOUT\"/examples/*.c . "
                                   "&& make CFLAGS='-std=c11 -Wall -Wextra -Wpedantic -Werror' "
-                                  "softmax softmax-static");
+                                  "all softmax-static");
 }
 
 TEST(example_links_shared_and_static)
@@ -42,6 +42,20 @@ TEST(library_follows_what_the_installed_program_tuned)
     assert_null(strstr(tp_test_expect(0, "./softmax").out, "block_dim=7"));
     assert_contains(tp_test_expect(1, "TILEPROF_STORE=gone.json ./softmax").err,
                     "TILEPROF_STORE: cannot read 'gone.json'");
+}
+
+TEST(transformer_is_recorded_with_no_rebuild_and_gives_the_same_results)
+{
+    build_example();
+    const char *alone = tp_test_expect(0, "./transformer 2").out;
+    assert_contains(alone, "request 1: ");
+    const char *out = tp_test_expect(0, "'my prefix/bin/tileprof' profile --kernel-name=Softmax "
+                                        "--application='./transformer 2'")
+                          .out;
+    assert_memory_equal(out, alone, strlen(alone));
+    assert_contains(out, "Calls      4, in 1 distinct case and on 2 threads");
+    assert_contains(out, "\nfeed-forward ");
+    assert_contains(out, "1 case passed the check");
 }
 
 TEST(shared_library_carries_nothing_else)
@@ -113,6 +127,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(example_links_shared_and_static),
         FOLDER_TEST(library_follows_what_the_installed_program_tuned),
+        FOLDER_TEST(transformer_is_recorded_with_no_rebuild_and_gives_the_same_results),
         FOLDER_TEST(shared_library_carries_nothing_else),
         FOLDER_TEST(each_header_compiles_alone),
         FOLDER_TEST(library_works_from_cxx),

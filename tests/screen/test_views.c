@@ -1,7 +1,7 @@
 /* The views on a grid, with keys replayed and no terminal. */
 #include <locale.h>
 
-#include "tests/reports/samples.h"
+#include "tests/application/sample.h"
 #include "tui/views/keys.h"
 #include "tui/views/lane_index.h"
 #include "tui/views/viewer.h"
@@ -41,13 +41,18 @@ static void resize(int width, int height)
     draw();
 }
 
-static void open_run(tp_run run)
+static void open_profile(void)
 {
-    add_run(&profile, run);
     viewer = tp_viewer_open(&profile, "sample");
     require(viewer, "out of memory");
     grid.unicode = false;
     resize(80, 24);
+}
+
+static void open_run(tp_run run)
+{
+    add_run(&profile, run);
+    open_profile();
 }
 
 static tp_run run_with_timeline(int cores, int64_t tiles)
@@ -205,7 +210,8 @@ TEST(the_help_lists_the_keys_that_work_and_no_key_has_two_meanings)
     press("?");
     for (tp_action action = 0; action < TP_ACTION_COUNT; action++) {
         const tp_binding *binding = &tp_bindings[action];
-        assert_int_equal(strstr(screen, binding->help) != NULL, action != TP_ACTION_SWITCH_RUN);
+        assert_int_equal(strstr(screen, binding->help) != NULL,
+                         action != TP_ACTION_SWITCH_RUN && action != TP_ACTION_REPLAY);
         int direction;
         for (const int *key = binding->back; *key; key++)
             assert_true(tp_action_of_key(*key, UINT64_MAX, &direction) == action && direction < 0);
@@ -273,6 +279,41 @@ TEST(occupancy_matches_a_count_of_every_nanosecond)
 
 #define VIEW_TEST(name) cmocka_unit_test_teardown(name, close_viewer)
 
+TEST(an_application_has_named_lanes_for_each_thread)
+{
+    profile = sample_application();
+    open_profile();
+    assert_contains(screen, "./app 1  ");
+    assert_contains(screen, "  0 >Ranges 1 @@@");
+    assert_contains(screen, "@step@");
+    assert_contains(screen, "#inner#");
+    assert_contains(screen, "  1  Calls ");
+    assert_int_equal(occurrences(screen, "Big"), 3);
+    assert_lacks(screen, "r replay");
+    press("jjG");
+    assert_contains(screen, "Big (case 1) in step on main, thread 70 of process 70");
+    press("jG");
+    assert_contains(screen, "it never ended");
+    press("2");
+    assert_contains(screen, "ended by signal 9");
+}
+
+TEST(a_call_leads_to_its_replay_and_back)
+{
+    profile = sample_application();
+    open_profile();
+    press("jjGfr");
+    assert_contains(screen, "replay on random data, measured on cpu\n 1 Timeline [2 Summary]");
+    assert_contains(screen, "case 1 of 2");
+    press("]");
+    assert_contains(screen, "not replayed\n");
+    press("r");
+    assert_contains(screen, "200.000 us from 500.000 us");
+    assert_contains(screen, "Showing 300.0 us");
+    press("[");
+    assert_contains(screen, "case 2 of 2");
+}
+
 int main(void)
 {
     if (!setlocale(LC_CTYPE, "C.UTF-8")) {
@@ -282,6 +323,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         VIEW_TEST(narrow_spans_are_shaded_by_how_much_of_a_cell_they_fill),
         VIEW_TEST(wide_spans_stand_apart_and_are_named),
+        VIEW_TEST(an_application_has_named_lanes_for_each_thread),
+        VIEW_TEST(a_call_leads_to_its_replay_and_back),
         VIEW_TEST(zoom_goes_from_the_whole_run_to_one_tile_and_keeps_the_selection),
         VIEW_TEST(panning_moves_by_a_quarter_and_stops_at_the_ends),
         VIEW_TEST(the_selection_moves_by_span_by_cell_and_by_lane),

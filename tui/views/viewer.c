@@ -81,9 +81,9 @@ static void follow_replay(tp_viewer *viewer)
     const bool goes_back = viewer->run != APPLICATION;
     const int run = goes_back ? APPLICATION : view->selected_run(viewer->states[viewer->view]);
     go_to(viewer, run);
-    for (viewer->view = 0;
-         views[viewer->view] != (goes_back ? &tp_timeline_view : &tp_summary_view);)
-        viewer->view++;
+    for (int i = 0; i < VIEW_COUNT; i++)
+        if (views[i] == (goes_back ? &tp_timeline_view : &tp_summary_view))
+            viewer->view = i;
 }
 
 static bool leads_to_replay(const tp_viewer *viewer)
