@@ -48,33 +48,42 @@ static int64_t move(char *memory, int64_t bytes, tp_mix mix, bool streaming, int
     }
 }
 
+#ifdef __aarch64__
+#define REGISTER "w"
+#else
+#define REGISTER "v"
+#endif
+
 /* In assembly, since a compiler would fold arithmetic whose result nobody wants. The factor's bits
  * are a small normal number in every floating-point type. */
-#define PEAK_LOOP(name, instruction, kind)                                                         \
+/* NOLINTBEGIN(bugprone-macro-parentheses): an assembler template must be a bare string. */
+#define PEAK_LOOP(name, instruction)                                                               \
     static void name(int64_t rounds)                                                               \
     {                                                                                              \
         tp_v sums[CHAINS], factor = (tp_v)((tp_v_u32){0} + 0x3c113c11), spare = factor;            \
         _Pragma("GCC unroll 24") for (int i = 0; i < CHAINS; i++) sums[i] = factor;                \
         for (int64_t round = 0; round < rounds; round++) {                                         \
             _Pragma("GCC unroll 24") for (int i = 0; i < CHAINS; i++) __asm__ volatile(            \
-                instruction : "+" kind(sums[i]), "+&" kind(spare) : kind(factor));                 \
+                instruction : "+" REGISTER(sums[i]), "+&" REGISTER(spare) : REGISTER(factor));     \
         }                                                                                          \
     }
 
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 #if defined(__aarch64__)
-PEAK_LOOP(float32_loop, "fmla %0.4s, %2.4s, %2.4s", "w")
-PEAK_LOOP(float64_loop, "fmla %0.2d, %2.2d, %2.2d", "w")
+PEAK_LOOP(float32_loop, "fmla %0.4s, %2.4s, %2.4s")
+PEAK_LOOP(float64_loop, "fmla %0.2d, %2.2d, %2.2d")
 #elif defined(TP_BUILD_AVX512) || defined(TP_BUILD_AVX2)
-PEAK_LOOP(float32_loop, "vfmadd231ps %2, %2, %0", "v")
-PEAK_LOOP(float64_loop, "vfmadd231pd %2, %2, %0", "v")
+PEAK_LOOP(float32_loop, "vfmadd231ps %2, %2, %0")
+PEAK_LOOP(float64_loop, "vfmadd231pd %2, %2, %0")
 #else
-PEAK_LOOP(float32_loop, "movaps %2, %1; mulps %2, %1; addps %1, %0", "x")
-PEAK_LOOP(float64_loop, "movapd %2, %1; mulpd %2, %1; addpd %1, %0", "x")
+PEAK_LOOP(float32_loop, "movaps %2, %1; mulps %2, %1; addps %1, %0")
+PEAK_LOOP(float64_loop, "movapd %2, %1; mulpd %2, %1; addpd %1, %0")
 #endif
 
 #ifdef TP_BUILD_AVX512
-PEAK_LOOP(bfloat16_loop, "vdpbf16ps %2, %2, %0", "v")
-PEAK_LOOP(int8_loop, "vpdpbusd %2, %2, %0", "v")
+PEAK_LOOP(bfloat16_loop, "vdpbf16ps %2, %2, %0")
+PEAK_LOOP(int8_loop, "vpdpbusd %2, %2, %0")
 
 static bool has_bfloat16(void)
 {

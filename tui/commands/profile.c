@@ -1,6 +1,8 @@
-#include "profiler/measure.h"
+#include "core/text.h"
 #include "profiler/verify.h"
+#include "tui/commands/application.h"
 #include "tui/commands/batch.h"
+#include "tui/commands/measuring.h"
 #include "tui/commands/next.h"
 
 static tp_status profile_case(const tp_batch_case *current, tp_run *run, tp_error *err)
@@ -11,7 +13,7 @@ static tp_status profile_case(const tp_batch_case *current, tp_run *run, tp_erro
         tp_next_on_same_cases(run, &tp_verify_command, current->arguments, 0);
         return TP_OK;
     }
-    TP_TRY(tp_measure(current->workload, &plan, run, err));
+    TP_TRY(tp_measure(current->workload, &plan, current->context, current->host, run, err));
     if (plan.origin == TP_ORIGIN_STORED)
         tp_next_view(run, current->arguments);
     else
@@ -20,33 +22,60 @@ static tp_status profile_case(const tp_batch_case *current, tp_run *run, tp_erro
     return TP_OK;
 }
 
+static tp_status read_options(const tp_arguments *arguments, void *options, tp_error *err)
+{
+    static const tp_option for_programs[] = {TP_OPTION_KERNEL_NAME, TP_OPTION_LAUNCH_COUNT,
+                                             TP_OPTION_LAUNCH_SKIP};
+    for (int i = 0; i < TP_COUNT(for_programs); i++)
+        if (tp_option_given(arguments, for_programs[i]))
+            return tp_fail(
+                err, TP_ERR_INPUT,
+                "%s chooses among a program's calls: give --application, or leave it out",
+                tp_options[for_programs[i]].name);
+    return tp_measuring_read(arguments, options, err);
+}
+
 static tp_exit run_profile(const tp_arguments *arguments)
 {
-    static const tp_batch_job job = {
-        .plans_from_store = true, .saves_profile = true, .run_case = profile_case};
+    if (tp_option_given(arguments, TP_OPTION_APPLICATION))
+        return tp_application_run(arguments);
+    tp_measure_options options;
+    const tp_batch_job job = {.plans_from_store = true,
+                              .saves_profile = true,
+                              .context = &options,
+                              .prepare = read_options,
+                              .run_case = profile_case};
     return tp_batch_run(&job, arguments);
 }
 
 const tp_command tp_profile_command = {
     .name = "profile",
     .summary = "Check an operator, time it, and show what limits it",
-    .operand = "WHAT",
+    .operand = "[WHAT]",
     .details = TP_BATCH_DETAILS
     "The tiling is what --set fixes, else the stored best, else a heuristic's. A case\n"
     "that fails its check is not timed. The profile is saved for `view` and `report`.\n",
-    .options = TP_BATCH_OPTIONS | TP_OPTION_BIT(TP_OPTION_SAVE) | TP_OPTION_BIT(TP_OPTION_OUTPUT),
+    .options = TP_BATCH_OPTIONS | TP_OPTION_BIT(TP_OPTION_SAVE) | TP_OPTION_BIT(TP_OPTION_OUTPUT) |
+               TP_OPTION_BIT(TP_OPTION_CACHE) | TP_OPTION_BIT(TP_OPTION_WARM_UP) |
+               TP_OPTION_BIT(TP_OPTION_METRICS) | TP_OPTION_BIT(TP_OPTION_EVENTS) |
+               TP_OPTION_BIT(TP_OPTION_TARGET) | TP_OPTION_BIT(TP_OPTION_APPLICATION) |
+               TP_OPTION_BIT(TP_OPTION_KERNEL_NAME) | TP_OPTION_BIT(TP_OPTION_LAUNCH_COUNT) |
+               TP_OPTION_BIT(TP_OPTION_LAUNCH_SKIP),
     .examples =
         {
             {.purpose = "One operator on random data",
              .arguments = "Add --shape 1024x1024 --dtype float16"},
-            {.purpose = "Three batch sizes",
-             .arguments = "LayerNorm --shape Bx4096 --dim B=1,8,64"},
+            {.purpose = "Three batch sizes, with tables by block, from cold caches",
+             .arguments =
+                 "LayerNorm --shape Bx4096 --dim B=1,8,64 --aic-metrics Memory --cache cold"},
             {.purpose = "A tiling of your own",
              .arguments = "Sigmoid --shape 1024x1024 --set staging=copy,buffer_num=2"},
             {.purpose = "Your own data, keeping the result",
              .arguments = "MatMul --input a.npy --input b.npy --save results"},
             {.purpose = "Every operator in an ATC single-op file, as JSON",
              .arguments = "op_list.json --json"},
+            {.purpose = "Every operator call of a program linked with the library",
+             .arguments = "--application=\"./app args\""},
         },
     .run = run_profile,
 };
