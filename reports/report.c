@@ -4,20 +4,27 @@
 #include <string.h>
 
 #include "core/file.h"
+#include "core/store.h"
 #include "core/text.h"
 
+static tp_status write_header(FILE *out, const tp_report *report, tp_error *err)
+{
+    return tp_store_write_header(report->store_path, out, err);
+}
+
+const tp_format tp_header_format = {.name = "header", .ending = ".h", .write = write_header};
+
+/* The header comes last, since it is no format of a profile. */
 static const tp_format *const formats[] = {
-    &tp_text_format,
-    &tp_csv_format,
-    &tp_json_format,
-    &tp_trace_format,
+    &tp_text_format,   &tp_csv_format, &tp_json_format,   &tp_trace_format,
+    &tp_trials_format, &tp_t4_format,  &tp_header_format,
 };
 
 enum { FORMAT_COUNT = sizeof formats / sizeof(const tp_format *) };
 
 const tp_format *tp_format_at(int index)
 {
-    return index >= 0 && index < FORMAT_COUNT ? formats[index] : NULL;
+    return index >= 0 && index < FORMAT_COUNT - 1 ? formats[index] : NULL;
 }
 
 tp_status tp_format_find(const char *name, const tp_format **format, tp_error *err)
@@ -25,7 +32,8 @@ tp_status tp_format_find(const char *name, const tp_format **format, tp_error *e
     const char *names[FORMAT_COUNT];
     for (int i = 0; i < FORMAT_COUNT; i++)
         names[i] = formats[i]->name;
-    *format = tp_format_at(tp_name_index(name, names, FORMAT_COUNT));
+    const int index = tp_name_index(name, names, FORMAT_COUNT);
+    *format = index < 0 ? NULL : formats[index];
     if (*format)
         return TP_OK;
     tp_error_unknown(err, "format", name, names, FORMAT_COUNT);

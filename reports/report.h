@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
     const tp_profile *profile;
+    const char *store_path; /* In its place, for the header format. */
     tp_style style;
 } tp_report;
 
@@ -23,9 +24,10 @@ typedef struct {
     tp_status (*write)(FILE *out, const tp_report *report, tp_error *err);
 } tp_format;
 
-extern const tp_format tp_text_format, tp_csv_format, tp_json_format, tp_trace_format;
+extern const tp_format tp_text_format, tp_csv_format, tp_json_format, tp_trace_format,
+    tp_trials_format, tp_t4_format, tp_header_format;
 
-/* tp_format_at returns NULL past the last. */
+/* tp_format_at lists the formats of a profile, and returns NULL past the last. */
 const tp_format *tp_format_at(int index);
 tp_status tp_format_find(const char *name, const tp_format **format, tp_error *err);
 

@@ -73,9 +73,50 @@ const tp_option_spec tp_options[TP_OPTION_COUNT] = {
                           .value = "NAME",
                           .help = "where it runs: cpu"},
     [TP_OPTION_REFRESH] = {.name = "--refresh", .help = "measure the roofs again"},
+    [TP_OPTION_PARAM] = {.name = "--param",
+                         .value = "NAME=LIST",
+                         .repeats = true,
+                         .help = "values to try: 256,512 or 1:8 or 0:64:8 or 64:4096:*2"},
+    [TP_OPTION_WHERE] = {.name = "--where",
+                         .value = "EXPR",
+                         .repeats = true,
+                         .help = "try only where it holds: 'tile_length*buffer_num<=8192'"},
+    [TP_OPTION_STRATEGY] = {.name = "--strategy",
+                            .value = "NAME",
+                            .help = "model (default), grid or random"},
+    [TP_OPTION_BUDGET] = {.name = "--budget",
+                          .value = "N",
+                          .help = "try at most N configurations of each case"},
+    [TP_OPTION_TIME_LIMIT] = {.name = "--time-limit",
+                              .value = "TIME",
+                              .help = "for each case, finals included: 30, 90s, 10m, 2h"},
+    [TP_OPTION_TIMEOUT] = {.name = "--timeout",
+                           .value = "TIME",
+                           .help = "end a trial, or a step of one, that takes longer"},
+    [TP_OPTION_SHARD] = {.name = "--shard",
+                         .value = "I/N",
+                         .help = "every Nth case from the Ith; auto: by mpirun or srun rank"},
+    [TP_OPTION_MERGE] = {.name = "--merge",
+                         .value = "FILE...",
+                         .repeats = true,
+                         .takes_list = true,
+                         .help = "add these stores to the store, naming missing shards"},
+    [TP_OPTION_COMMAND] = {.name = "--command",
+                           .value = "LINE",
+                           .help = "tune a program; {NAME} stands for a parameter's value"},
+    [TP_OPTION_BUILD] = {.name = "--build", .value = "LINE", .help = "run this before --command"},
+    [TP_OPTION_CHECK] = {.name = "--check",
+                         .value = "LINE",
+                         .help = "run this after --command; status 0 means right results"},
+    [TP_OPTION_COST] = {.name = "--metric",
+                        .value = "COST",
+                        .help = "wall, msprof, or a regular expression: 'took ([0-9.]+)'"},
+    [TP_OPTION_REPLAY] = {.name = "--replay",
+                          .value = "FILE",
+                          .help = "search a recorded space (CSV), running nothing"},
     [TP_OPTION_SEED] = {.name = "--seed",
                         .value = "N",
-                        .help = "the seed of the random inputs (default: 0)"},
+                        .help = "the seed of random inputs and searches (default: 0)"},
     [TP_OPTION_STORE] = {.name = "--store",
                          .value = "FILE",
                          .help = "the file of tuned tilings (default: " TP_DEFAULT_STORE ")"},
@@ -181,7 +222,10 @@ static tp_status take_option(const tp_command *command, char *const **words,
     if (!*value)
         return tp_fail(err, TP_ERR_INPUT, "%s needs a value: write %s %s", spec->name, spec->name,
                        spec->value);
-    return append_value(arguments, option, value, err);
+    TP_TRY(append_value(arguments, option, value, err));
+    while (spec->takes_list && (*words)[1] && !looks_like_option((*words)[1]))
+        TP_TRY(append_value(arguments, option, *++*words, err));
+    return TP_OK;
 }
 
 static tp_status take_operand(const tp_command *command, const char *word, tp_arguments *arguments,
@@ -254,4 +298,27 @@ tp_status tp_option_number(const tp_arguments *arguments, tp_option option, int6
     return tp_fail(err, TP_ERR_INPUT,
                    "%s '%.80s' is not valid: give a whole number from %" PRId64 " to %" PRId64,
                    tp_options[option].name, text, lowest, highest);
+}
+
+tp_status tp_option_seconds(const tp_arguments *arguments, tp_option option, double *seconds,
+                            tp_error *err)
+{
+    static const char *const units[] = {"", "s", "ms", "m", "min", "h"};
+    static const double unit_seconds[] = {1, 1, 1e-3, 60, 60, 3600};
+    const char *text = tp_option_text(arguments, option);
+    if (!text)
+        return TP_OK;
+    size_t digits = strlen(text);
+    while (digits > 0 && isalpha((unsigned char)text[digits - 1]))
+        digits--;
+    tp_label number;
+    TP_TEXT_SET(number.text, "%.*s", (int)digits, text);
+    const int unit = tp_name_index(text + digits, units, TP_COUNT(units));
+    if (unit < 0 || !tp_text_to_real(number.text, seconds) || *seconds <= 0)
+        return tp_fail(err, TP_ERR_INPUT,
+                       "%s '%.80s' is not valid: give a time above 0, in seconds or as in 500ms, "
+                       "10m or 2h",
+                       tp_options[option].name, text);
+    *seconds *= unit_seconds[unit];
+    return TP_OK;
 }

@@ -24,6 +24,19 @@ typedef enum {
     TP_OPTION_LAUNCH_SKIP,
     TP_OPTION_TARGET,
     TP_OPTION_REFRESH,
+    TP_OPTION_PARAM,
+    TP_OPTION_WHERE,
+    TP_OPTION_STRATEGY,
+    TP_OPTION_BUDGET,
+    TP_OPTION_TIME_LIMIT,
+    TP_OPTION_TIMEOUT,
+    TP_OPTION_SHARD,
+    TP_OPTION_MERGE,
+    TP_OPTION_COMMAND,
+    TP_OPTION_BUILD,
+    TP_OPTION_CHECK,
+    TP_OPTION_COST, /* --metric */
+    TP_OPTION_REPLAY,
     TP_OPTION_SEED,
     TP_OPTION_STORE,
     TP_OPTION_OUTPUT, /* --output DIR */
@@ -42,6 +55,7 @@ typedef struct {
     const char *alias; /* May be NULL. */
     const char *value; /* What help calls its value; NULL when it takes none. */
     bool repeats;
+    bool takes_list; /* It also takes the words after its value, as a shell's pattern gives them. */
     const char *help; /* Up to 58 columns. */
 } tp_option_spec;
 
@@ -72,5 +86,9 @@ bool tp_option_given(const tp_arguments *arguments, tp_option option);
 /* Leaves `*value` as it is when the option was not given. */
 tp_status tp_option_number(const tp_arguments *arguments, tp_option option, int64_t lowest,
                            int64_t highest, int64_t *value, tp_error *err);
+
+/* "90", "1.5s", "500ms", "10m" or "2h", above 0. Leaves `*seconds` as it is when not given. */
+tp_status tp_option_seconds(const tp_arguments *arguments, tp_option option, double *seconds,
+                            tp_error *err);
 
 #endif

@@ -1,99 +1,132 @@
 #include "tuner/trial.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-#include "core/store.h"
-#include "core/text.h"
-#include "profiler/verify.h"
-#include "tuner/space.h"
+#include "tuner/strategies/search.h"
 
-/* Enough to find the leaders; the finals tell them apart. */
-static const tp_timing_budget brief = {.max_seconds = 0.001, .precision = 0.02, .min_samples = 3};
+/* A glance is enough to drop a clear loser. The rest get a closer look; the finals part them. */
+static const tp_timing_budget glance = {.max_seconds = 0.0005, .precision = 0.02, .min_samples = 3};
+static const tp_timing_budget look = {.max_seconds = 0.004, .precision = 0.01, .min_samples = 5};
+static const double clear_loss = 1.15;
 
-static tp_status fail_memory(tp_error *err)
+static void refuse_unsound(tp_entrant *entrant)
 {
-    return tp_fail(err, TP_ERR_MEMORY, "out of memory for the list of trials");
+    if (entrant->status == TP_TRIAL_OK && !tp_cost_is_sound(entrant->duration.median_us))
+        tp_entrant_fail(entrant, TP_TRIAL_FAILED, "its time, %g, cannot be true",
+                        entrant->duration.median_us);
 }
 
-bool tp_duration_is_sound(const tp_duration *duration)
+tp_status tp_trial_race(tp_subject *subject, tp_entrant *entrants, int count,
+                        const tp_timing_budget *budget, tp_error *err)
 {
-    return duration->samples > 0 && isfinite(duration->median_us) && duration->median_us > 0;
-}
-
-tp_status tp_trial_plan(const tp_workload *workload, const tp_tiling *tiling, tp_plan *plan,
-                        tp_error *err)
-{
-    tp_case c = workload->of;
-    c.config.tiling = *tiling;
-    c.config.store = tp_store_empty();
-    return tp_plan_init(plan, &c, err);
-}
-
-tp_trial_record *tp_trial_find(const tp_trial_log *log, const tp_tiling *tiling)
-{
-    for (int64_t i = 0; i < log->count; i++)
-        if (tp_tiling_equal(&log->records[i].tiling, tiling))
-            return &log->records[i];
-    return NULL;
-}
-
-static tp_status check_and_time(const tp_trial_log *log, const tp_plan *plan, bool is_yardstick,
-                                tp_trial_record *record, tp_error *err)
-{
-    tp_check check;
-    TP_TRY(tp_verify(log->workload, plan, TP_EFFORT_TRIAL, &check, err));
-    if (check.outcome == TP_FAILED) {
-        record->status = TP_TRIAL_WRONG;
-        return TP_OK;
-    }
-    tp_contender pair[] = {{.plan = plan}, {.plan = log->yardstick}};
-    int count = is_yardstick ? 1 : 2;
-    TP_TRY(log->timer(log->workload, pair, count, &brief, err));
-    const tp_duration *own = &pair[0].duration, *yardstick = &pair[count - 1].duration;
-    if (!tp_duration_is_sound(own) || !tp_duration_is_sound(yardstick))
-        return tp_fail(err, TP_ERR_KERNEL, "the clock gave no usable time for %s: try again",
-                       tp_tiling_label(&plan->tiling).text);
-    record->status = TP_TRIAL_OK;
-    record->duration_us = own->median_us;
-    record->cost = own->median_us / yardstick->median_us;
+    TP_TRY(subject->kind->race(subject, entrants, count, budget, err));
+    for (int i = 0; i < count; i++)
+        refuse_unsound(&entrants[i]);
     return TP_OK;
 }
 
-tp_status tp_trial_run(tp_trial_log *log, const tp_tiling *tiling, tp_trial_record **record,
-                       tp_error *err)
+static tp_status time_beside_yardstick(tp_subject *subject, tp_trial_log *log,
+                                       const tp_timing_budget *budget, tp_trial_record *record,
+                                       tp_error *err)
 {
-    tp_plan plan;
-    bool planned = tp_trial_plan(log->workload, tiling, &plan, NULL) == TP_OK;
-    if (planned)
-        tiling = &plan.tiling;
-    *record = tp_trial_find(log, tiling);
-    if (*record)
+    const tp_trial_record *yardstick = log->yardstick ? &log->records[log->yardstick - 1] : NULL;
+    tp_entrant pair[] = {record->entrant, yardstick ? yardstick->entrant : record->entrant};
+    TP_TRY(tp_trial_race(subject, pair, yardstick ? 2 : 1, budget, err));
+    record->entrant = pair[0];
+    record->entrant.given_up |= pair[1].given_up;
+    record->cost = pair[0].duration.median_us;
+    if (!yardstick || pair[0].status != TP_TRIAL_OK || record->entrant.given_up)
         return TP_OK;
+    if (pair[1].status == TP_TRIAL_OK)
+        record->cost *= yardstick->cost / pair[1].duration.median_us;
+    else
+        tp_trial_log_disqualify(log, &pair[1]);
+    return TP_OK;
+}
+
+tp_status tp_trial_run(tp_subject *subject, tp_trial_log *log, const tp_point *point,
+                       tp_trial_record *record, tp_error *err)
+{
+    *record = (tp_trial_record){.entrant.candidate.point = *point};
+    tp_entrant *entrant = &record->entrant;
+    tp_check check;
+    TP_TRY(subject->kind->check(subject, entrant, false, &check, err));
+    if (entrant->status != TP_TRIAL_OK || entrant->given_up)
+        return TP_OK;
+    const tp_trial_record *leader = tp_trial_log_leader(log);
+    if (entrant->duration.samples > 0) {
+        record->cost = entrant->duration.median_us;
+        refuse_unsound(entrant);
+        if (leader && leader->entrant.unitless != entrant->unitless)
+            tp_entrant_fail(entrant, TP_TRIAL_FAILED, "its cost has %s unit of time, unlike others",
+                            entrant->unitless ? "no" : "a");
+        return TP_OK;
+    }
+    if (leader) {
+        const double best = leader->cost;
+        TP_TRY(time_beside_yardstick(subject, log, &glance, record, err));
+        if (entrant->status != TP_TRIAL_OK || entrant->given_up || record->cost > clear_loss * best)
+            return TP_OK;
+    }
+    return time_beside_yardstick(subject, log, &look, record, err);
+}
+
+static void rank(tp_trial_log *log, int64_t index)
+{
+    const tp_trial_record *record = &log->records[index];
+    if (record->entrant.status != TP_TRIAL_OK)
+        return;
+    if (!log->yardstick)
+        log->yardstick = index + 1;
+    if (!log->leader || record->cost < log->records[log->leader - 1].cost)
+        log->leader = index + 1;
+}
+
+tp_status tp_trial_log_add(tp_trial_log *log, const tp_trial_record *record, tp_error *err)
+{
     if (!log->records || log->count == log->capacity) {
         int64_t capacity = 2 * log->capacity + 64;
         tp_trial_record *grown = reallocarray(log->records, (size_t)capacity, sizeof *grown);
         if (!grown)
-            return fail_memory(err);
+            return tp_fail(err, TP_ERR_MEMORY, "out of memory for the trials: lower --budget");
         log->records = grown;
         log->capacity = capacity;
     }
-    *record = &log->records[log->count++];
-    **record = (tp_trial_record){.tiling = *tiling, .status = TP_TRIAL_REJECTED};
-    if (!planned)
-        return TP_OK;
-    if (tp_tiling_equal(tiling, &log->yardstick->tiling))
-        return check_and_time(log, &plan, true, *record, err);
-    (void)check_and_time(log, &plan, false, *record, NULL); /* A failure leaves it rejected. */
+    log->records[log->count] = *record;
+    rank(log, log->count++);
     return TP_OK;
 }
 
-int tp_trial_leaders(const tp_trial_log *log, const tp_trial_record **leaders, int most)
+void tp_trial_log_disqualify(tp_trial_log *log, const tp_entrant *entrant)
+{
+    tp_trial_record *record = tp_trial_log_find(log, &entrant->candidate);
+    if (!record)
+        return;
+    record->entrant = *entrant;
+    log->yardstick = log->leader = 0;
+    for (int64_t i = 0; i < log->count; i++)
+        rank(log, i);
+}
+
+tp_trial_record *tp_trial_log_find(const tp_trial_log *log, const tp_candidate *candidate)
+{
+    for (int64_t i = 0; i < log->count; i++)
+        if (tp_candidate_equal(&log->records[i].entrant.candidate, candidate))
+            return &log->records[i];
+    return NULL;
+}
+
+const tp_trial_record *tp_trial_log_leader(const tp_trial_log *log)
+{
+    return log->leader ? &log->records[log->leader - 1] : NULL;
+}
+
+int tp_trial_log_leaders(const tp_trial_log *log, const tp_trial_record **leaders, int most)
 {
     int count = 0;
     for (int64_t i = 0; i < log->count; i++) {
         const tp_trial_record *record = &log->records[i];
-        if (record->status != TP_TRIAL_OK)
+        if (record->entrant.status != TP_TRIAL_OK)
             continue;
         int place = count;
         for (; place > 0 && leaders[place - 1]->cost > record->cost; place--)
@@ -106,33 +139,8 @@ int tp_trial_leaders(const tp_trial_log *log, const tp_trial_record **leaders, i
     return count;
 }
 
-tp_status tp_trial_export(const tp_trial_log *log, tp_tuning *tuning, tp_error *err)
-{
-    static const struct {
-        const char *name, *why_untimed;
-    } statuses[] = {
-        [TP_TRIAL_OK] = {.name = "ok"},
-        [TP_TRIAL_WRONG] = {.name = "wrong", .why_untimed = "it failed its check"},
-        [TP_TRIAL_REJECTED] = {.name = "rejected",
-                               .why_untimed = "it could not be planned, run or timed"},
-    };
-    tuning->trials = calloc((size_t)log->count, sizeof *tuning->trials);
-    if (!tuning->trials)
-        return fail_memory(err);
-    tuning->trial_count = log->count;
-    for (int64_t i = 0; i < log->count; i++) {
-        const tp_trial_record *record = &log->records[i];
-        const char *why_untimed = statuses[record->status].why_untimed;
-        tp_trial *trial = &tuning->trials[i];
-        trial->config = tp_settings_of_tiling(&record->tiling);
-        TP_TEXT_SET(trial->status, "%s", statuses[record->status].name);
-        trial->duration_us =
-            why_untimed ? tp_figure_unknown(why_untimed) : tp_figure_of(record->duration_us);
-    }
-    return TP_OK;
-}
-
 void tp_trial_log_free(tp_trial_log *log)
 {
     free(log->records);
+    *log = (tp_trial_log){0};
 }

@@ -1,135 +1,86 @@
-/* Whole tunings of a planted operator that can be made to misbehave, mostly on a made-up clock. */
+/* The tuning loop, its finals and its journal, on a subject with a made-up clock. */
 #include <math.h>
 #include <stdio.h>
 
-#include "core/store.h"
 #include "core/text.h"
-#include "profiler/verify.h"
 #include "tests/support/program.h"
-#include "tileprof/block.h"
+#include "tuner/journal.h"
+#include "tuner/subjects/foreign.h"
 #include "tuner/tune.h"
 
 #define STORE "tuning.json"
 
 enum { MOST_TILES = 12, SAMPLES = 8 };
 
-typedef enum { SOUND, SKIPS_TAIL, BREAKS_A_RULE, WRONG_IN_A_FEW } fault;
+typedef enum { SOUND, WRONG, WRONG_IN_A_FEW, CRASHES_IN_FINALS, INTERRUPTS } fault;
 
-/* One value of tile_length. The first is the heuristic's; a length of 0 ends the list. */
+/* One value of the only parameter. The first is the default; a length of 0 ends the list. */
 typedef struct {
-    int64_t length;
+    int length;
     double duration_us;
     fault fault;
-    double first_duration_us; /* If given, what its first timing shows instead. */
+    double lucky_us; /* If given, what it shows until the finals. */
+    int64_t samples;
 } tile;
 
 static struct {
     tile tiles[MOST_TILES];
-    int64_t elements;
     double now_us, slow_until_us;
-    int timings;
+    uint64_t kernel;
+    int checks;
+    volatile sig_atomic_t interrupted;
     tp_tune_progress progress;
+    char notes[2048];
 } world;
 
-static tile *tile_of(const tp_plan *plan)
+static tp_tune_result result;
+
+static tile *tile_of(const tp_entrant *entrant)
 {
-    tile *t = world.tiles;
-    while (t->length && t->length != plan->tiling.value[TP_TILE_LENGTH])
-        t++;
-    return t;
+    return &world.tiles[entrant->candidate.point.place[0]];
 }
 
-static void choose(tp_plan *plan)
+static tp_status check(tp_subject *subject, tp_entrant *entrant, bool thorough, tp_check *outcome,
+                       __attribute__((unused)) tp_error *error)
 {
-    plan->tiling.value[TP_BLOCK_DIM] = 1;
-    if (plan->tiling.value[TP_TILE_LENGTH] == TP_AUTO)
-        plan->tiling.value[TP_TILE_LENGTH] = world.tiles[0].length;
+    const fault f = tile_of(entrant)->fault;
+    const bool wrong = f == WRONG || (f == WRONG_IN_A_FEW && thorough);
+    world.checks += !thorough;
+    world.interrupted |= f == INTERRUPTS;
+    entrant->given_up =
+        subject->patience.gives_up && subject->patience.gives_up(subject->patience.context);
+    *outcome = (tp_check){.outcome = wrong ? TP_FAILED : TP_PASSED};
+    if (wrong)
+        tp_entrant_fail(entrant, TP_TRIAL_WRONG, "planted");
+    return TP_OK;
 }
 
-static int candidates(__attribute__((unused)) const tp_plan *plan, tp_param param,
-                      int64_t values[TP_MAX_CANDIDATES])
+/* Takes turns as tp_time does, with 0.4% of noise. Until slow_until_us, all is 30% slower. */
+static tp_status race(__attribute__((unused)) tp_subject *subject, tp_entrant *entrants, int count,
+                      const tp_timing_budget *budget, __attribute__((unused)) tp_error *error)
 {
-    int count = 0;
-    for (const tile *t = &world.tiles[1]; param == TP_TILE_LENGTH && t->length; t++)
-        values[count++] = t->length;
-    return count;
-}
-
-static void prepare(tp_plan *plan)
-{
-    plan->local_bytes = 64 * plan->tiling.value[TP_TILE_LENGTH];
-}
-
-static void copy_block(tp_block *block)
-{
-    const tile *t = tile_of(block->plan);
-    const float *x = block->inputs[0];
-    float *y = block->outputs[0];
-    if (t->fault == BREAKS_A_RULE)
-        tp_block_fail(block, "planted fault");
-    int64_t tail = t->fault == SKIPS_TAIL ? world.elements % t->length : 0;
-    memcpy(y, x, (size_t)(world.elements - tail) * sizeof *y);
-    if (t->fault == WRONG_IN_A_FEW)
-        y[world.elements / 3] += 1;
-}
-
-static double operations(__attribute__((unused)) const tp_plan *plan)
-{
-    return 0;
-}
-
-/* So dear that a trial samples a few dozen elements, while the winner's check takes them all. */
-static tp_pieces pieces(__attribute__((unused)) const tp_case *c)
-{
-    return (tp_pieces){
-        .count = world.elements, .cost = TP_EFFORT_PROFILE / 4096, .per_row = world.elements};
-}
-
-static void reference(const tp_case *c, int64_t index, tp_expectation *expect)
-{
-    expect->element(expect, 0, index, tp_tensor_get(&c->inputs[0], index), 0);
-}
-
-static const tp_schedule schedule = {
-    .params = 1U << TP_TILE_LENGTH | 1U << TP_BLOCK_DIM,
-    .choose = choose,
-    .candidates = candidates,
-    .prepare = prepare,
-    .run_block = copy_block,
-    .operations = operations,
-};
-
-static const tp_op planted = {
-    .name = "Planted",
-    .inputs = {{.name = "x"}},
-    .outputs = {{.name = "y"}},
-    .dtypes = 1U << TP_FLOAT32,
-    .infer = tp_infer_broadcast,
-    .schedule = &schedule,
-    .pieces = pieces,
-    .reference = reference,
-};
-
-/* Interleaves as tp_time does. The machine is 30% slower until world.slow_until_us. */
-static tp_status made_up_timer(__attribute__((unused)) const tp_workload *workload,
-                               tp_contender *contenders, int count,
-                               __attribute__((unused)) const tp_timing_budget *budget,
-                               __attribute__((unused)) tp_error *error)
-{
-    double samples_us[MOST_TILES][SAMPLES];
+    const bool is_trial = strcmp(world.progress.phase, "searching") == 0;
+    double samples_us[TP_MAX_ENTRANTS][SAMPLES];
     for (int round = 0; round < SAMPLES; round++)
         for (int i = 0; i < count; i++) {
-            const tile *t = tile_of(contenders[i].plan);
-            double us = t->first_duration_us > 0 ? t->first_duration_us : t->duration_us;
+            const tile *t = tile_of(&entrants[i]);
+            double us = is_trial && t->lucky_us > 0 ? t->lucky_us : t->duration_us;
+            us *= 1 + (round == 0 ? 0.002 : round == 1 ? -0.002 : 0);
             samples_us[i][round] = world.now_us < world.slow_until_us ? 1.3 * us : us;
             world.now_us += isfinite(us) ? us : 0;
         }
     for (int i = 0; i < count; i++) {
-        contenders[i].duration = tp_duration_of(samples_us[i], SAMPLES);
-        tile_of(contenders[i].plan)->first_duration_us = 0;
+        entrants[i].duration = tp_duration_of(samples_us[i], SAMPLES);
+        tile_of(&entrants[i])->samples += budget->min_samples;
+        if (!is_trial && tile_of(&entrants[i])->fault == CRASHES_IN_FINALS)
+            tp_entrant_fail(&entrants[i], TP_TRIAL_CRASHED, "planted");
     }
-    world.timings++;
     return TP_OK;
+}
+
+static void release(tp_subject *subject)
+{
+    tp_space_free(subject->space);
 }
 
 static void follow(__attribute__((unused)) void *context, const tp_tune_progress *progress)
@@ -138,10 +89,15 @@ static void follow(__attribute__((unused)) void *context, const tp_tune_progress
     world.progress = *progress;
 }
 
+static void take_note(__attribute__((unused)) void *context, const char *text)
+{
+    tp_text_append(world.notes, sizeof world.notes, "%s\n", text);
+}
+
 static void plant(const tile *tiles)
 {
-    memset(&world, 0, sizeof world);
-    world.elements = 100;
+    remove(STORE);
+    memset((void *)&world, 0, sizeof world);
     for (int i = 0; tiles[i].length; i++)
         world.tiles[i] = tiles[i];
 }
@@ -152,42 +108,60 @@ static void plant(const tile *tiles)
     }
 #define PLANT(...) plant((tile[]){__VA_ARGS__, {0}})
 
-static tp_tune_result result;
-
-static tp_status tune_case(const tp_case *c, const tp_tune_options *options)
+static tp_subject *open_subject(void)
 {
-    tp_case resolved = *c;
-    tp_workload workload;
-    assert_ok(tp_case_resolve(&resolved, &err));
-    assert_ok(tp_workload_create(&workload, &resolved, 1, &err));
-    tp_run_free(&result.run);
-    world.progress = (tp_tune_progress){0};
-    tp_status status = tp_tune(&workload, options, &result, &err);
-    tp_workload_free(&workload);
-    return status;
+    static const tp_subject_kind kind = {.check = check,
+                                         .race = race,
+                                         .describe = tp_foreign_describe,
+                                         .store = tp_foreign_store,
+                                         .release = release};
+    tp_label param = {"tile="};
+    for (const tile *t = world.tiles; t->length; t++)
+        tp_text_append(param.text, sizeof param.text, "%s%d", t > world.tiles ? "," : "",
+                       t->length);
+    const tp_subject_request request = {
+        .params = {.items = (const char *[]){param.text}, .count = 1}};
+    tp_subject *subject;
+    assert_ok(tp_subject_create(&kind, sizeof(tp_foreign_subject), &request, &subject, &err));
+    tp_foreign_subject *foreign = (tp_foreign_subject *)subject;
+    foreign->name = "planted";
+    foreign->metric = "wall";
+    subject->name = 1;
+    subject->conditions = world.kernel;
+    subject->rivals[subject->rival_count++] = (tp_rival){.name = "the first", .is_default = true};
+    assert_ok(tp_space_create(&subject->space, &err));
+    assert_ok(tp_subject_shape_space(subject, &request, &err));
+    assert_ok(tp_subject_survey(subject, &request, &err));
+    assert_ok(tp_foreign_add_stored(foreign, STORE, &err));
+    return subject;
 }
 
-static tp_status tune_pinned(int64_t tile_length)
+#define JOURNAL STORE ".0000000000000001.journal"
+
+/* Leaves the journal, as a tuner does that is killed at the very end. */
+static tp_status tune_within(int64_t budget)
 {
-    tp_case c = {.config = tp_config_defaults(&planted), .input_count = 1};
-    c.inputs[0] = TP_TENSOR(NULL, TP_FLOAT32, world.elements);
-    c.config.tiling.value[TP_TILE_LENGTH] = tile_length;
-    return tune_case(
-        &c, &(tp_tune_options){.store_path = STORE, .on_progress = follow, .timer = made_up_timer});
+    tp_tune_options options = {.store_path = STORE,
+                               .budget = budget,
+                               .interrupted = &world.interrupted,
+                               .on_progress = follow,
+                               .on_note = take_note};
+    assert_ok(tp_strategy_find("grid", &options.strategy, &err));
+    tp_run_free(&result.run);
+    world.progress = (tp_tune_progress){0};
+    world.checks = 0;
+    tp_subject *subject = open_subject();
+    tp_status status = tp_tune(subject, &options, &result, &err);
+    tp_subject_free(subject);
+    return status;
 }
 
 static int64_t winner(void)
 {
-    assert_ok(tune_pinned(TP_AUTO));
-    return result.plan.tiling.value[TP_TILE_LENGTH];
-}
-
-static int64_t stored(void)
-{
-    tp_tiling tiling;
-    bool found;
-    assert_ok(tp_store_peek(STORE, &result.plan, &tiling, &found, &err));
-    return found ? tiling.value[TP_TILE_LENGTH] : 0;
+    int64_t length = 0;
+    assert_ok(tune_within(0));
+    tp_journal_remove(STORE, 1);
+    return result.found && tp_text_to_int(result.run.config.items[0].text, &length) ? length : 0;
 }
 
 /* "50 ok, 64 wrong" */
@@ -203,167 +177,174 @@ static void assert_trials(const char *expected)
     assert_string_equal(list.text, expected);
 }
 
-TEST(fastest_is_checked_reported_and_stored)
+TEST(the_fastest_is_checked_reported_and_stored)
 {
     PLANT(TILE(20, 300), TILE(10, 200), TILE(25, 100), TILE(50, 150));
     assert_int_equal(winner(), 25);
     assert_trials("20 ok, 10 ok, 25 ok, 50 ok");
-    assert_string_equal(result.run.config_origin, "tuned");
     assert_int_equal(result.run.check.outcome, TP_PASSED);
     assert_true(result.run.duration.median_us == 100);
-    assert_true(result.run.tuning.heuristic_duration.median_us == 300);
-    assert_string_equal(result.run.tuning.heuristic.items[0].text, "20");
-    assert_true(result.stored);
-    assert_int_equal(stored(), 25);
-    assert_int_equal(world.progress.done, 4);
+    const tp_speedup speedup = tp_tuning_speedup(&result.run.tuning, &result.run.duration);
+    assert_true(speedup.ratio.value == 3);
+    assert_float_equal(speedup.low.value, 3 * (1 - 0.002 * M_SQRT2), 1e-4);
+    assert_float_equal(speedup.high.value, 3 * (1 + 0.002 * M_SQRT2), 1e-4);
+    assert_string_equal(result.run.tuning.ended_by, "exhausted");
+    assert_contains(tp_test_read(STORE, NULL), "{\"tile\":25}");
     assert_int_equal(world.progress.expected, 4);
 }
 
-TEST(earlier_output_does_not_hide_a_gap)
+TEST(times_that_cannot_be_true_never_win)
 {
-    PLANT(TILE(50, 200, .fault = SKIPS_TAIL), TILE(64, 100, .fault = SKIPS_TAIL));
-    assert_int_equal(winner(), 50);
-    assert_trials("50 ok, 64 wrong");
-}
-
-TEST(bad_trials_are_recorded_and_the_search_goes_on)
-{
-    PLANT(TILE(7, 1, .fault = SKIPS_TAIL), TILE(8, 1, .fault = BREAKS_A_RULE), TILE(9, 0),
-          TILE(10, NAN), TILE(11, INFINITY), TILE(12, 500));
+    PLANT(TILE(7, 1, .fault = WRONG), TILE(9, 0), TILE(10, NAN), TILE(11, INFINITY), TILE(12, 500));
     assert_int_equal(winner(), 12);
-    assert_trials("7 wrong, 8 rejected, 9 rejected, 10 rejected, 11 rejected, 12 ok");
-    assert_int_equal(result.run.tuning.heuristic_duration.samples, 0);
-    assert_contains(tp_test_read(STORE, NULL), "\"heuristic_duration_us\":null");
+    assert_trials("7 wrong, 9 failed, 10 failed, 11 failed, 12 ok");
+    assert_false(tp_tuning_speedup(&result.run.tuning, &result.run.duration).ratio.known);
 }
 
 TEST(nothing_right_stores_nothing)
 {
-    PLANT(TILE(7, 1, .fault = SKIPS_TAIL), TILE(8, 1, .fault = SKIPS_TAIL));
-    assert_ok(tune_pinned(TP_AUTO));
+    PLANT(TILE(7, 1, .fault = WRONG), TILE(8, 1, .fault = WRONG_IN_A_FEW));
+    assert_int_equal(winner(), 0);
     assert_int_equal(result.run.check.outcome, TP_FAILED);
     assert_int_equal(result.run.duration.samples, 0);
-    assert_false(result.stored);
-    assert_contains(result.why_not_stored, "passed its check");
-    assert_false(tp_test_exists(STORE));
+    assert_false(result.stored || tp_test_exists(STORE));
 }
 
-TEST(fault_that_the_trial_missed_loses_the_title)
+TEST(when_every_finalist_fails_late_the_next_trials_get_their_turn)
 {
-    PLANT(TILE(10, 300), TILE(20, 100, .fault = WRONG_IN_A_FEW), TILE(30, 200));
-    world.elements = 4096;
-    assert_int_equal(winner(), 30);
-    assert_int_equal(world.progress.best.value[TP_TILE_LENGTH], 20);
-    assert_trials("10 ok, 20 wrong, 30 ok");
-    assert_int_equal(stored(), 30);
+    PLANT(TILE(1, 100, .fault = WRONG_IN_A_FEW), TILE(2, 110, .fault = CRASHES_IN_FINALS),
+          TILE(3, 120, .fault = WRONG_IN_A_FEW), TILE(4, 900), TILE(5, 800));
+    assert_int_equal(winner(), 5);
+    assert_trials("1 wrong, 2 crashed, 3 wrong, 4 ok, 5 ok");
 }
 
-/* More rivals than the finals have room for, so that the sweep's own ranking has to be right. */
+TEST(clear_losers_get_fewer_samples)
+{
+    PLANT(TILE(1, 100), TILE(2, 101), TILE(3, 102), TILE(4, 103), TILE(5, 400));
+    assert_int_equal(winner(), 1);
+    assert_int_equal(world.tiles[4].samples, 3);
+    assert_true(world.tiles[3].samples > 6);
+}
+
 TEST(drift_does_not_pick_the_winner)
 {
+    for (int first = 0; first < 2; first++) {
+        PLANT(TILE(1, first ? 1000 : 1100), TILE(2, first ? 1100 : 1000));
+        world.slow_until_us = 150e3;
+        assert_int_equal(winner(), first ? 1 : 2);
+    }
+    /* More rivals than the finals have room for, so that the trials' ranking has to be right. */
     for (int place = 1; place < MOST_TILES - 1; place += 3) {
         PLANT(TILE(1, 1200));
         for (int i = 1; i < MOST_TILES - 1; i++)
             world.tiles[i] = (tile)TILE(i + 1, i == place ? 1000 : 1100);
-        world.slow_until_us = 9600 + 18400 * place; /* Until the fast one's trial is over. */
+        world.slow_until_us = 9600 + 36800 * place - 1600; /* Until the fast one's trial ends. */
         assert_int_equal(winner(), place + 1);
-        assert_int_equal(remove(STORE), 0);
     }
 }
 
-TEST(lucky_trial_neither_wins_nor_is_reported)
+TEST(a_lucky_trial_neither_wins_nor_is_reported)
 {
-    PLANT(TILE(10, 300), TILE(20, 200, .first_duration_us = 50),
-          TILE(30, 150, .first_duration_us = 120));
+    PLANT(TILE(10, 300), TILE(20, 200, .lucky_us = 50), TILE(30, 150, .lucky_us = 120));
     assert_int_equal(winner(), 30);
     assert_true(result.run.duration.median_us == 150);
 }
 
-TEST(tie_goes_to_the_heuristic_and_then_to_less_memory)
+TEST(a_tie_goes_to_less_but_never_to_one_slower_than_the_default)
 {
-    PLANT(TILE(20, 1005), TILE(10, 1001), TILE(30, 1000));
-    assert_int_equal(winner(), 20);
     PLANT(TILE(20, 1050), TILE(5, 1040), TILE(10, 1005), TILE(30, 1000));
     assert_int_equal(winner(), 10);
+    PLANT(TILE(20, 1002), TILE(10, 1005), TILE(30, 1000));
+    assert_int_equal(winner(), 20);
 }
 
-TEST(incumbent_outside_the_space_defends_its_place)
+TEST(the_incumbent_defends_its_place_without_a_trial)
+{
+    PLANT(TILE(20, 300), TILE(10, 200), TILE(30, 100));
+    assert_int_equal(winner(), 30);
+    assert_ok(tune_within(2));
+    assert_trials("20 ok, 10 ok");
+    assert_contains(tp_test_read(STORE, NULL), "{\"tile\":30}");
+    world.tiles[2].fault = WRONG;
+    assert_ok(tune_within(2));
+    assert_contains(tp_test_read(STORE, NULL), "{\"tile\":10}");
+}
+
+TEST(an_interrupt_keeps_the_best_so_far)
+{
+    PLANT(TILE(20, 300), TILE(10, 200), TILE(30, 100, .fault = INTERRUPTS), TILE(40, 50));
+    assert_int_equal(winner(), 10);
+    assert_trials("20 ok, 10 ok");
+    assert_string_equal(result.run.tuning.ended_by, "interrupted");
+    assert_contains(tp_test_read(STORE, NULL), "\"verified\":true");
+}
+
+TEST(a_journal_cut_anywhere_loses_only_the_cut_record)
+{
+    PLANT(TILE(20, 300), TILE(10, 200, .fault = WRONG), TILE(30, 100), TILE(40, 150));
+    assert_ok(tune_within(3));
+    size_t length;
+    const char *whole = tp_test_read(JOURNAL, &length);
+    for (size_t cut = 0; cut <= length; cut += cut + 37 < length ? 37 : 1) {
+        int lines = 0;
+        for (size_t i = 0; i < cut; i++)
+            lines += whole[i] == '\n';
+        tp_test_write_bytes(JOURNAL, whole, cut);
+        assert_ok(tune_within(0));
+        assert_int_equal(world.checks, 4 - tp_max(0, lines - 1));
+        assert_trials("20 ok, 10 wrong, 30 ok, 40 ok");
+        assert_ok(tune_within(0));
+        assert_int_equal(result.run.tuning.resumed_count, 4);
+    }
+}
+
+TEST(a_journal_of_another_kernel_is_started_afresh)
 {
     PLANT(TILE(20, 300), TILE(10, 200));
-    world.tiles[2].duration_us = 100; /* For any length that is not listed. */
-    assert_ok(tune_pinned(33));
-    assert_int_equal(stored(), 33);
-    assert_int_equal(winner(), 33);
-    assert_trials("20 ok, 10 ok, 33 ok");
-    world.tiles[2].duration_us = 250;
-    assert_int_equal(winner(), 10);
-    assert_int_equal(stored(), 10);
+    assert_ok(tune_within(0));
+    world.kernel++;
+    world.tiles[1].duration_us = 400;
+    assert_int_equal(winner(), 20);
+    assert_int_equal(world.checks, 2);
+    assert_contains(world.notes, "void");
+    assert_false(tp_test_exists(JOURNAL));
 }
 
-TEST(pins_never_make_the_store_slower)
+TEST(a_damaged_record_costs_one_trial_and_a_newer_journal_is_left_alone)
 {
-    PLANT(TILE(20, 300), TILE(10, 200), TILE(30, 100), TILE(50, 600));
-    assert_ok(tune_pinned(50));
-    assert_trials("50 ok");
-    assert_false(result.stored);
-    assert_contains(result.why_not_stored, "2.00 times as long as the heuristic's tile_length=20");
-    assert_int_equal(winner(), 30);
-    assert_ok(tune_pinned(10));
-    assert_false(result.stored);
-    assert_contains(result.why_not_stored, "as the stored tile_length=30");
-    assert_int_equal(stored(), 30);
+    PLANT(TILE(20, 300), TILE(10, 200));
+    assert_ok(tune_within(0));
+    char text[1024];
+    TP_TEXT_SET(text, "%s", tp_test_read(JOURNAL, NULL));
+    char *cost = strstr(text, "\"cost\":");
+    require(cost, "no cost in %s", text);
+    cost[strlen("\"cost\":")] = '-';
+    tp_test_write(JOURNAL, text);
+    assert_ok(tune_within(0));
+    assert_trials("10 ok, 20 ok");
 
-    world.tiles[2].fault = SKIPS_TAIL;
-    assert_ok(tune_pinned(10));
-    assert_int_equal(stored(), 10);
-}
-
-TEST(damaged_store_is_refused_before_any_trial)
-{
-    PLANT(TILE(20, 300));
-    tp_test_write(STORE, "{\"format\":");
-    assert_refused(tune_pinned(TP_AUTO), "not valid JSON");
-    assert_int_equal(world.timings, 0);
-}
-
-TEST(built_in_operators_tune_on_the_real_clock)
-{
-    static const char *const names[] = {"LayerNorm", "MatMul"};
-    for (int i = 0; i < TP_COUNT(names); i++) {
-        tp_case c = {.input_count = 1};
-        assert_ok(tp_config_init(&c.config, names[i], &err));
-        c.inputs[0] = TP_TENSOR(NULL, TP_FLOAT16, 9, 33);
-        tp_case_complete(&c);
-        assert_ok(tune_case(&c, &(tp_tune_options){.store_path = STORE}));
-        assert_true(result.run.tuning.trial_count > 1);
-        for (int64_t t = 0; t < result.run.tuning.trial_count; t++)
-            assert_string_equal(result.run.tuning.trials[t].status, "ok");
-
-        tp_store *store;
-        tp_plan plan;
-        assert_ok(tp_store_open(STORE, &store, &err));
-        c.config.store = store;
-        assert_ok(tp_plan_init(&plan, &c, &err));
-        tp_store_close(store);
-        assert_int_equal(plan.origin, TP_ORIGIN_STORED);
-        assert_true(tp_tiling_equal(&plan.tiling, &result.plan.tiling));
-    }
+    static const char newer[] = "{\"format\":\"tileprof-journal\",\"version\":2}\n";
+    tp_test_write(JOURNAL, newer);
+    assert_refused(tune_within(0), "has version 2");
+    assert_string_equal(tp_test_read(JOURNAL, NULL), newer);
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        FOLDER_TEST(fastest_is_checked_reported_and_stored),
-        FOLDER_TEST(earlier_output_does_not_hide_a_gap),
-        FOLDER_TEST(bad_trials_are_recorded_and_the_search_goes_on),
+        FOLDER_TEST(the_fastest_is_checked_reported_and_stored),
+        FOLDER_TEST(times_that_cannot_be_true_never_win),
         FOLDER_TEST(nothing_right_stores_nothing),
-        FOLDER_TEST(fault_that_the_trial_missed_loses_the_title),
+        FOLDER_TEST(when_every_finalist_fails_late_the_next_trials_get_their_turn),
+        FOLDER_TEST(clear_losers_get_fewer_samples),
         FOLDER_TEST(drift_does_not_pick_the_winner),
-        FOLDER_TEST(lucky_trial_neither_wins_nor_is_reported),
-        FOLDER_TEST(tie_goes_to_the_heuristic_and_then_to_less_memory),
-        FOLDER_TEST(incumbent_outside_the_space_defends_its_place),
-        FOLDER_TEST(pins_never_make_the_store_slower),
-        FOLDER_TEST(damaged_store_is_refused_before_any_trial),
-        FOLDER_TEST(built_in_operators_tune_on_the_real_clock),
+        FOLDER_TEST(a_lucky_trial_neither_wins_nor_is_reported),
+        FOLDER_TEST(a_tie_goes_to_less_but_never_to_one_slower_than_the_default),
+        FOLDER_TEST(the_incumbent_defends_its_place_without_a_trial),
+        FOLDER_TEST(an_interrupt_keeps_the_best_so_far),
+        FOLDER_TEST(a_journal_cut_anywhere_loses_only_the_cut_record),
+        FOLDER_TEST(a_journal_of_another_kernel_is_started_afresh),
+        FOLDER_TEST(a_damaged_record_costs_one_trial_and_a_newer_journal_is_left_alone),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     tp_run_free(&result.run);

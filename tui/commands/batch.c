@@ -85,17 +85,22 @@ static tp_status configure_case(const batch *b, tp_case *c, tp_error *err)
     return tp_plan_init(&plan, c, err);
 }
 
+static tp_batch_case start_case(batch *b)
+{
+    return (tp_batch_case){.arguments = b->arguments,
+                           .context = b->job->context,
+                           .host = &b->profile.host,
+                           .count = tp_max(1, b->cases.count),
+                           .saving_failed = &b->saving_failed};
+}
+
 static tp_status run_case(batch *b, int64_t index, tp_run *run, tp_error *err)
 {
     const tp_listed_case *listed = &b->cases.items[index];
     tp_workload workload;
-    tp_batch_case current = {.arguments = b->arguments,
-                             .context = b->job->context,
-                             .host = &b->profile.host,
-                             .workload = &workload,
-                             .index = index,
-                             .count = b->cases.count,
-                             .saving_failed = &b->saving_failed};
+    tp_batch_case current = start_case(b);
+    current.workload = &workload;
+    current.index = index;
     if (current.count > 1)
         TP_TEXT_SET(current.position.text, "case %" PRId64 " of %" PRId64 ": ", index + 1,
                     current.count);
@@ -109,7 +114,6 @@ static tp_status run_case(batch *b, int64_t index, tp_run *run, tp_error *err)
     if (status == TP_OK)
         status = b->job->run_case(&current, run, err);
     tp_workload_free(&workload);
-    tp_console_status("");
     return status;
 }
 
@@ -138,25 +142,41 @@ static tp_status prepare(batch *b, tp_error *err)
     return outputs_folder ? tp_folder_create(outputs_folder, err) : TP_OK;
 }
 
-static tp_status run_cases(batch *b, tp_error *err)
+/* Takes over `run`, whatever `status` it was made with. */
+static tp_status add_run(batch *b, tp_run *run, tp_status status, tp_error *err)
 {
     tp_profile *profile = &b->profile;
-    tp_host_describe(&profile->host);
+    tp_console_status("");
+    if (status != TP_OK) {
+        tp_run_free(run);
+        return status;
+    }
+    TP_TRY(tp_profile_add(profile, run, err));
+    if (tp_option_given(b->arguments, TP_OPTION_JSON))
+        return TP_OK;
+    const tp_run *added = &profile->runs[profile->run_count - 1];
+    tp_text_write_run(stdout, added, profile->run_count > 1 ? added - 1 : NULL, tp_console_style());
+    return tp_console_flush_results(err);
+}
+
+static tp_status run_cases(batch *b, tp_error *err)
+{
     for (int64_t i = 0; i < b->cases.count; i++) {
+        if (b->job->takes_case && !b->job->takes_case(b->job->context, i, &b->cases.items[i].of))
+            continue;
         tp_run run = {0};
-        tp_status status = run_case(b, i, &run, err);
-        if (status != TP_OK) {
-            tp_run_free(&run);
-            return blame_case(b, i, status, err);
-        }
-        TP_TRY(tp_profile_add(profile, &run, err));
-        if (!tp_option_given(b->arguments, TP_OPTION_JSON)) {
-            tp_text_write_run(stdout, &profile->runs[i], i ? &profile->runs[i - 1] : NULL,
-                              tp_console_style());
-            TP_TRY(tp_console_flush_results(err));
-        }
+        TP_TRY(add_run(b, &run, blame_case(b, i, run_case(b, i, &run, err), err), err));
     }
     return TP_OK;
+}
+
+static tp_status run_without_case(batch *b, tp_error *err)
+{
+    const tp_batch_case current = start_case(b);
+    tp_run run = {0};
+    if (b->job->prepare)
+        TP_TRY(b->job->prepare(b->arguments, b->job->context, err));
+    return add_run(b, &run, b->job->run_case(&current, &run, err), err);
 }
 
 static tp_status finish_printing(const batch *b, tp_error *err)
@@ -177,15 +197,17 @@ static tp_status save_profile(const batch *b, tp_error *err)
 }
 
 /* A step that fails does not cost the results so far: they are still printed and saved. */
-static tp_exit run_print_and_save(batch *b)
+static tp_exit run_print_and_save(batch *b, tp_status (*run_all)(batch *b, tp_error *err))
 {
     tp_error err;
-    tp_exit status = run_cases(b, &err) == TP_OK ? TP_EXIT_DONE : tp_console_error(&err);
-    if (b->profile.run_count == 0)
+    tp_host_describe(&b->profile.host);
+    tp_exit status = run_all(b, &err) == TP_OK ? TP_EXIT_DONE : tp_console_error(&err);
+    const bool has_runs = b->profile.run_count > 0;
+    if (!has_runs && status != TP_EXIT_DONE)
         return status;
     if (!ferror(stdout) && finish_printing(b, &err) != TP_OK)
         status = tp_console_error(&err);
-    if (b->job->saves_profile && save_profile(b, &err) != TP_OK) {
+    if (has_runs && b->job->saves_profile && save_profile(b, &err) != TP_OK) {
         tp_error_prefix(&err, "the profile was not saved (--output names another folder)");
         status = tp_console_error(&err);
     }
@@ -201,11 +223,20 @@ tp_exit tp_batch_run(const tp_batch_job *job, const tp_arguments *arguments)
 {
     batch b = {.job = job, .arguments = arguments, .threads = TP_AUTO};
     tp_error err;
-    tp_exit status = prepare(&b, &err) == TP_OK ? run_print_and_save(&b) : tp_console_error(&err);
+    tp_exit status =
+        prepare(&b, &err) == TP_OK ? run_print_and_save(&b, run_cases) : tp_console_error(&err);
     tp_profile_free(&b.profile);
     tp_case_list_free(&b.cases);
     tp_store_close(b.store);
     tp_assignments_free(&b.fixed_params);
+    return status;
+}
+
+tp_exit tp_batch_run_one(const tp_batch_job *job, const tp_arguments *arguments)
+{
+    batch b = {.job = job, .arguments = arguments};
+    tp_exit status = run_print_and_save(&b, run_without_case);
+    tp_profile_free(&b.profile);
     return status;
 }
 

@@ -36,12 +36,17 @@ typedef struct {
     void *context;
     /* Runs once, when the cases have been listed and checked and before any runs. May be NULL. */
     tp_status (*prepare)(const tp_arguments *arguments, void *context, tp_error *err);
+    /* Asked about each case when its turn comes. NULL takes all. */
+    bool (*takes_case)(void *context, int64_t index, const tp_case *c);
     /* `run` starts zeroed, and the batch frees it. */
     tp_status (*run_case)(const tp_batch_case *current, tp_run *run, tp_error *err);
 } tp_batch_job;
 
 /* Refuses a command line with no operand. */
 tp_exit tp_batch_run(const tp_batch_job *job, const tp_arguments *arguments);
+
+/* For what is no case, such as a program: run_case is called once, with no workload. */
+tp_exit tp_batch_run_one(const tp_batch_job *job, const tp_arguments *arguments);
 
 /* Plans the case, starts its run, checks it, and writes its outputs if --save asks for them. */
 tp_status tp_batch_check(const tp_batch_case *current, int64_t effort, tp_plan *plan, tp_run *run,
