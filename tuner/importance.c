@@ -109,7 +109,7 @@ tp_status tp_importance_estimate(const tp_space *space, const tp_observation *re
     tp_surrogate *surrogate = malloc(tp_surrogate_bytes(space));
     if (!surrogate)
         return tp_fail(err, TP_ERR_MEMORY, "out of memory for weighing the parameters");
-    tp_surrogate_init(surrogate, space);
+    tp_surrogate_init(surrogate, space, 0);
     tp_surrogate_fit(surrogate, e.points, e.targets, e.count, FITTING_STEPS);
     share_out(space, surrogate, importance);
     free(surrogate);

@@ -10,13 +10,18 @@
 #include "tuner/spaces/inside.h"
 #include "tuner/strategies/surrogate.h"
 
-#define OPENING_POINTS 6
+/* Hardware is built of powers of two, so other sizes start at a disadvantage, in normal scores. */
+static const double usual_penalty = 0.2;
+
 enum {
+    OPENING_POINTS = 6,
+    OPENING_DRAWS = 8,
     /* These bound a proposal's work, whatever the size of the space or the length of the search. */
     SCAN_EFFORT = 150000, /* Scanned points times fitted points. */
     LEADERS = 4,          /* The best results, whose neighbours are always considered. */
     CLIMBS = 4,
     LONG_AXIS = 48,
+    USUAL_AXES = 7,
 };
 
 typedef struct {
@@ -35,7 +40,7 @@ static void *start(const tp_history *history)
     if (!m)
         return NULL;
     *m = (modeller){.surrogate = (tp_surrogate *)(m + 1), .history = history};
-    tp_surrogate_init(m->surrogate, history->space);
+    tp_surrogate_init(m->surrogate, history->space, usual_penalty);
     return m;
 }
 
@@ -101,8 +106,7 @@ static selection fit(modeller *m, int64_t count)
         while (end < chosen.count &&
                history->costs[chosen.trials[end]] == history->costs[chosen.trials[first]])
             end++;
-        double p = (first + end) / 2.0 / chosen.count;
-        double score = normal_quantile(p);
+        double score = normal_quantile((first + end) / 2.0 / chosen.count);
         for (int i = first; i < end; i++) {
             points[i] = &history->tried.points[chosen.trials[i]];
             targets[i] = score;
@@ -116,7 +120,6 @@ static selection fit(modeller *m, int64_t count)
 
 static double expected_gain(const modeller *m, tp_belief belief)
 {
-    belief.deviation *= 1;
     double margin = m->best_target - belief.mean, z = margin / belief.deviation;
     return fmax(0, margin * normal_below(z) + belief.deviation * normal_density(z));
 }
@@ -136,32 +139,46 @@ static void consider(modeller *m, const tp_point *point)
     }
 }
 
-/* Every other value of a short axis; of a long one, some at every distance. */
+static void consider_rank(modeller *m, tp_point point, int axis, int64_t rank)
+{
+    const tp_axis *values = &m->history->space->axes[axis];
+    if (rank < 0 || rank >= values->length)
+        return;
+    point.place[axis] = tp_axis_ranked(values, rank);
+    consider(m, &point);
+}
+
+/* Every other value of a short axis. Of a long one, some at every distance, and the powers of two.
+ */
 static void consider_neighbours(modeller *m, tp_point centre)
 {
     const tp_space *space = m->history->space;
     for (int axis = 0; axis < space->axis_count; axis++) {
         const tp_axis *values = &space->axes[axis];
+        bool is_long = values->length > LONG_AXIS;
         int64_t own = tp_axis_rank(values, tp_axis_value(values, centre.place[axis]));
-        tp_point point = centre;
-        for (int64_t reach = 1;
-             reach<values->length; reach += values->length> LONG_AXIS ? reach : 1)
-            for (int64_t rank = own - reach; rank <= own + reach; rank += 2 * reach)
-                if (rank >= 0 && rank < values->length) {
-                    point.place[axis] = tp_axis_ranked(values, rank);
-                    consider(m, &point);
-                }
+        for (int64_t reach = 1; reach < values->length; reach += is_long ? reach : 1) {
+            consider_rank(m, centre, axis, own - reach);
+            consider_rank(m, centre, axis, own + reach);
+        }
+        for (int64_t power = 0, last = -1; is_long && power < 63; power++) {
+            int64_t rank = tp_axis_rank(
+                values, (tp_value){.kind = TP_VALUE_INT, .whole = INT64_C(1) << power});
+            if (rank != last)
+                consider_rank(m, centre, axis, rank);
+            last = rank;
+        }
     }
 }
 
 static void scan(modeller *m, int fitted_count)
 {
     const tp_history *history = m->history;
-    /* Values of long axes miss the surrogate's cache, and so cost far more. */
-    int64_t effort = fitted_count;
+    /* Many axes leave less time after the fit, and long ones miss the surrogate's cache. */
+    double burden = pow(fmax(1, (double)history->space->axis_count / USUAL_AXES), 2);
     for (int axis = 0; axis < history->space->axis_count; axis++)
-        effort += history->space->axes[axis].length > LONG_AXIS ? 2 * fitted_count : 0;
-    int64_t count = (int64_t)SCAN_EFFORT / effort;
+        burden += history->space->axes[axis].length > LONG_AXIS ? 4 : 0;
+    int64_t count = (int64_t)(SCAN_EFFORT / burden / fitted_count);
     bool all = history->legal_count <= count;
     for (int64_t i = 0; i < tp_min(count, history->legal_count); i++)
         consider(m, &history->legal[all ? i : tp_random_below(&m->random, history->legal_count)]);
@@ -179,22 +196,26 @@ static bool draw_untried(modeller *m, tp_point *point)
     return false;
 }
 
-static bool has_learnt_anything(const tp_history *history)
+/* The shortest history that is worth fitting: longer than any if all costs so far are equal. */
+static int64_t first_fit(const tp_history *history)
 {
-    for (int64_t i = 1; i < history->tried.count; i++)
-        if (history->costs[i] != history->costs[0])
-            return history->tried.count >= OPENING_POINTS;
-    return false;
+    int64_t same = 1;
+    while (same < history->tried.count && history->costs[same] == history->costs[0])
+        same++;
+    return tp_max(OPENING_POINTS, same + 1);
 }
 
-static int odd_values(const tp_space *space, const tp_point *p)
+/* Of a few random points, the one with the most powers of two. */
+static bool draw_opening(modeller *m, tp_point *point)
 {
-    int n = 0;
-    for (int a = 0; a < space->axis_count; a++) {
-        tp_value v = tp_space_value(space, a, p->place[a]);
-        n += v.kind == TP_VALUE_INT && v.whole > 0 && (v.whole & (v.whole - 1));
-    }
-    return n;
+    const tp_space *space = m->history->space;
+    if (!draw_untried(m, point))
+        return false;
+    tp_point other;
+    for (int i = 1; i < OPENING_DRAWS && draw_untried(m, &other); i++)
+        if (tp_point_irregularity(space, &other) < tp_point_irregularity(space, point))
+            *point = other;
+    return true;
 }
 
 static bool propose(void *state, const tp_history *history, tp_point *point)
@@ -204,18 +225,15 @@ static bool propose(void *state, const tp_history *history, tp_point *point)
     m->random = history->seed;
     m->random = tp_random_next(&m->random) + (uint64_t)history->tried.count;
     m->random = tp_random_next(&m->random);
-    if (!has_learnt_anything(history)) {
-        if (!draw_untried(m, point))
-            return false;
-        for (int i = 1; i < 1; i++) {
-            tp_point other;
-            draw_untried(m, &other);
-            if (odd_values(history->space, &other) < odd_values(history->space, point))
-                *point = other;
-        }
-        return true;
-    }
-    selection chosen = fit(m, history->tried.count);
+    int64_t count = history->tried.count, first = first_fit(history);
+    if (count < first)
+        return draw_opening(m, point);
+    /* A resumed search goes through the fits that it missed, and so has the same weights. */
+    first = tp_max(first, tp_max(m->fitted_count + 1, count - TP_SURROGATE_POINTS));
+    for (int64_t missed = first; missed < count; missed++)
+        fit(m, missed);
+    selection chosen = fit(m, count);
+    m->fitted_count = count;
     m->choice_gain = -1;
     for (int i = 0; i < tp_min(LEADERS, chosen.count); i++)
         consider_neighbours(m, history->tried.points[chosen.trials[i]]);

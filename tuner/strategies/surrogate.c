@@ -5,7 +5,6 @@
 #include "tuner/strategies/surrogate.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "tuner/spaces/inside.h"
@@ -19,16 +18,17 @@ typedef union {
     lanes group[POINTS / LANES];
 } row;
 
-enum { IDENTITY, MAGNITUDE, POWER_OF_TWO, ALIGNMENT, TRAITS };
+enum { IDENTITY, MAGNITUDE, POWER_OF_TWO, TRAITS };
 
-/* The weight of each trait before any result. */
-#define usual_weights ((double[]){0.1, 0.6, 0.15, 1e-9})
-#define usual_noise 0.01
-#define pair_distance 0.24
-#define axis_spread 0.7
-#define trait_spread 0.7
-#define own_spread 0.7
-#define noise_spread 1
+/* Before any result. They are small, so that parameters start out acting almost independently. */
+static const double usual_weights[TRAITS] = {0.03, 0.2, 0.05}, usual_noise = 0.003;
+
+/* Two values picked from a scale lie about this share of it apart; so do an axis's only two. */
+static const double pair_distance = 0.4;
+
+/* The priors' standard deviations: of the factors' logarithms, and of the level and the penalty. */
+static const double axis_spread = 0.7, trait_spread = 0.7, own_spread = 0.7, noise_spread = 1;
+static const double level_spread = 1, penalty_spread = 0.2;
 
 typedef struct {
     double of[TRAITS];
@@ -44,7 +44,6 @@ typedef struct {
     bool numeric;
     double least, span; /* On its scale. */
     double shift;       /* The scale is log(value + shift), or the value itself if this is NaN. */
-    double most_twos;
     factor relevance, own[TRAITS];
     double weights[TRAITS];
     traits fitted[POINTS];
@@ -57,7 +56,11 @@ struct tp_surrogate {
     const tp_space *space;
     int count, axis_count;
     factor shared[TRAITS], noisiness;
-    double noise, level, variance;
+    double noise, variance;
+    /* The mean, before the results nearby are heard: the level, plus a penalty for each value that
+     * is no power of two. */
+    double level, penalty, usual_penalty;
+    double irregularity[POINTS];
     double correlation[POINTS][POINTS]; /* Below the diagonal. */
     double cholesky[POINTS][POINTS];
     double whitener[POINTS][POINTS]; /* Row i is column i of the Cholesky factor's inverse. */
@@ -76,20 +79,30 @@ static double on_scale(const modelled_axis *axis, tp_value value)
     return isnan(axis->shift) ? number_of(value) / 2 : log(number_of(value) + axis->shift);
 }
 
+static bool is_irregular(tp_value value)
+{
+    return value.kind == TP_VALUE_INT && value.whole > 0 && (value.whole & (value.whole - 1));
+}
+
+int tp_point_irregularity(const tp_space *space, const tp_point *point)
+{
+    int count = 0;
+    for (int axis = 0; axis < space->axis_count; axis++)
+        count += space->axes[axis].length > 1 &&
+                 is_irregular(tp_axis_value(&space->axes[axis], point->place[axis]));
+    return count;
+}
+
 static traits traits_of(const tp_surrogate *s, const modelled_axis *axis, uint32_t place)
 {
     traits t = {.of[IDENTITY] = place};
     const tp_axis *values = &s->space->axes[axis->index];
     tp_value value = tp_axis_value(values, place);
-    if (values->length == 2 || !axis->numeric) {
-        t.of[MAGNITUDE] =
-            values->length == 2 ? pair_distance / usual_weights[MAGNITUDE] * place : 0;
-        return t;
-    }
-    t.of[MAGNITUDE] = (on_scale(axis, value) - axis->least) / axis->span;
-    if (value.kind == TP_VALUE_INT && value.whole > 0) {
-        t.of[POWER_OF_TWO] = (value.whole & (value.whole - 1)) != 0;
-        t.of[ALIGNMENT] = __builtin_ctzll((uint64_t)value.whole) / axis->most_twos;
+    if (values->length == 2) {
+        t.of[MAGNITUDE] = pair_distance * place;
+    } else if (axis->numeric) {
+        t.of[MAGNITUDE] = (on_scale(axis, value) - axis->least) / axis->span;
+        t.of[POWER_OF_TWO] = is_irregular(value);
     }
     return t;
 }
@@ -117,10 +130,11 @@ size_t tp_surrogate_bytes(const tp_space *space)
     return sizeof(tp_surrogate) + (size_t)space->axis_count * sizeof(modelled_axis);
 }
 
-void tp_surrogate_init(tp_surrogate *surrogate, const tp_space *space)
+void tp_surrogate_init(tp_surrogate *surrogate, const tp_space *space, double usual_penalty)
 {
     memset(surrogate, 0, tp_surrogate_bytes(space));
     surrogate->space = space;
+    surrogate->usual_penalty = usual_penalty;
     for (int i = 0; i < space->axis_count; i++) {
         const tp_axis *values = &space->axes[i];
         if (values->length == 1)
@@ -136,7 +150,6 @@ void tp_surrogate_init(tp_surrogate *surrogate, const tp_space *space)
         axis->least = on_scale(axis, least);
         axis->span = on_scale(axis, most) - axis->least;
         axis->numeric = axis->span > 0 && isfinite(axis->span);
-        axis->most_twos = fmax(1, axis->span / log(2));
     }
 }
 
@@ -185,18 +198,26 @@ static void factorise(tp_surrogate *s)
     }
 }
 
-/* The level and the variance that suit the correlations best have closed forms. */
+/* The level, the penalty and the variance that suit the correlations best have closed forms. */
 static void solve(tp_surrogate *s, const double *targets)
 {
-    double white[POINTS] = {0}, ones[POINTS] = {0};
+    double white[POINTS] = {0}, ones[POINTS] = {0}, odd[POINTS] = {0};
     int n = s->count;
     for (int i = 0; i < n; i++) {
-        white[i] = (targets[i] - dot(s->cholesky[i], white, i)) / s->cholesky[i][i];
-        ones[i] = (1 - dot(s->cholesky[i], ones, i)) / s->cholesky[i][i];
+        const double *lower = s->cholesky[i];
+        double rest = targets[i] - s->usual_penalty * s->irregularity[i];
+        white[i] = (rest - dot(lower, white, i)) / lower[i];
+        ones[i] = (1 - dot(lower, ones, i)) / lower[i];
+        odd[i] = (s->irregularity[i] - dot(lower, odd, i)) / lower[i];
     }
-    s->level = 1 * dot(ones, white, n) / dot(ones, ones, n);
+    double a = dot(ones, ones, n) + 1 / pow(level_spread, 2), b = dot(ones, odd, n);
+    double d = dot(odd, odd, n) + 1 / pow(penalty_spread, 2);
+    double by_ones = dot(ones, white, n), by_odd = dot(odd, white, n);
+    double surprise = (a * by_odd - b * by_ones) / (a * d - b * b);
+    s->level = (by_ones - b * surprise) / a;
+    s->penalty = s->usual_penalty + surprise;
     for (int i = 0; i < n; i++)
-        white[i] -= s->level * ones[i];
+        white[i] -= s->level * ones[i] + surprise * odd[i];
     /* As if a few more results had shown a variance of 1. */
     const double prior_results = 4;
     s->variance = (dot(white, white, n) + prior_results) / (n + prior_results);
@@ -251,6 +272,8 @@ void tp_surrogate_fit(tp_surrogate *surrogate, const tp_point *const *points, co
 {
     tp_surrogate *s = surrogate;
     s->count = count;
+    for (int i = 0; i < count; i++)
+        s->irregularity[i] = tp_point_irregularity(s->space, points[i]);
     for (modelled_axis *axis = s->axes; axis < s->axes + s->axis_count; axis++) {
         memset(axis->cached_places, 0, sizeof axis->cached_places);
         for (int i = 0; i < count; i++)
@@ -313,7 +336,8 @@ tp_belief tp_surrogate_glance(tp_surrogate *surrogate, const tp_point *point)
     float closest = 0;
     for (int i = 0; i < s->count; i++)
         closest = s->glanced.each[i] > closest ? s->glanced.each[i] : closest;
-    return (tp_belief){.mean = s->level + quick_dot(&s->glanced, &s->quick_coefficients, s->count),
+    double trend = s->level + s->penalty * tp_point_irregularity(s->space, point);
+    return (tp_belief){.mean = trend + quick_dot(&s->glanced, &s->quick_coefficients, s->count),
                        .deviation = deviation_given(s, closest * closest / (1 + s->noise))};
 }
 

@@ -11,7 +11,11 @@ typedef struct tp_surrogate tp_surrogate;
 
 /* It lives in the caller's memory, aligned as malloc's is, and holds nothing to free. */
 size_t tp_surrogate_bytes(const tp_space *space);
-void tp_surrogate_init(tp_surrogate *surrogate, const tp_space *space);
+void tp_surrogate_init(tp_surrogate *surrogate, const tp_space *space, double usual_penalty);
+
+/* How many of its values are whole numbers but no powers of two. The surrogate expects each to add
+ * `usual_penalty` to the target, until results say otherwise. */
+int tp_point_irregularity(const tp_space *space, const tp_point *point);
 
 /* Fits 2 to TP_SURROGATE_POINTS distinct points, whose targets have a variance near 1. The weights
  * take `steps` steps on from where the last fit left them. */
