@@ -13,6 +13,10 @@
 /* Hardware is built of powers of two, so other sizes start at a disadvantage, in normal scores. */
 static const double usual_penalty = 0.2;
 
+/* In normal scores too. Without it, the sure but tiny gains from changing a parameter that does not
+ * matter would outbid every real chance. */
+static const double least_gain = 0.3;
+
 enum {
     OPENING_POINTS = 6,
     OPENING_DRAWS = 8,
@@ -120,7 +124,7 @@ static selection fit(modeller *m, int64_t count)
 
 static double expected_gain(const modeller *m, tp_belief belief)
 {
-    double margin = m->best_target - belief.mean, z = margin / belief.deviation;
+    double margin = m->best_target - least_gain - belief.mean, z = margin / belief.deviation;
     return fmax(0, margin * normal_below(z) + belief.deviation * normal_density(z));
 }
 
