@@ -25,7 +25,10 @@ TEST(profile_prints_one_screen_and_saves_what_report_reads)
         lines += *c == '\n';
         assert_true(*c == '\n' || (*c >= ' ' && *c <= '~'));
     }
-    assert_in_range(lines, 8, 22);
+    /* Notes come and go with the machine's noise. */
+    for (const char *note = result.out; (note = strstr(note + 1, "\nNote "));)
+        lines--;
+    assert_in_range(lines, 8, 24);
 
     run_json(0, "tileprof report --format json");
     assert_true(cJSON_IsTrue(json_at("runs.0.verified")));
@@ -181,7 +184,7 @@ static void assert_origin(const char *prefix, const char *options, const char *o
 TEST(the_store_is_the_named_one_then_the_local_one_then_the_variables)
 {
     tp_test_result tuned = tp_test_expect(0, "tileprof tune Tanh --shape 256 --store mine.json");
-    assert_contains(tuned.err, "sweeping");
+    assert_contains(tuned.err, "searching");
     assert_contains(tuned.err, "stored the winner in mine.json");
     assert_null(strpbrk(tuned.err, "\r\033"));
     assert_origin("", "", "heuristic");

@@ -174,7 +174,7 @@ TEST(mistakes_are_refused_with_their_remedy)
         {"--command echo --param n=1,2 --metric wall", "would change nothing"},
         {"--command echo --metric wall", "add --param"},
         {"--command 'echo {n}' --param n=1 --param N=2 --metric wall", "twice"},
-        {"--command 'make && ./a {n}' --param n=1,2 --metric wall", "put the steps in a script"},
+        {"--command 'make && ./a {n}' --param n=1,2 --metric wall", "no shell runs it"},
         {"--command './absent {n}' --param n=1,2 --metric wall", "cannot start './absent'"},
         {"--command 'A=1 echo {n}' --param n=1,2 --metric wall", "put `env` first"},
         {"--command echo --shape 8", "--shape does not go with --command"},

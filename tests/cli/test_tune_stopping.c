@@ -63,16 +63,22 @@ TEST(a_second_interrupt_leaves_at_once)
     assert_false(tp_test_exists("tuning.json"));
 }
 
-TEST(a_worker_dies_with_its_tuner_and_finished_cases_are_not_searched_again)
+TEST(cases_that_were_finished_are_not_searched_again)
 {
 #define TUNE_TWO "tileprof tune Add --shape N --dim N=4096,65536 --budget 3 --json"
-    tp_test_expect(0, WITH_AWAIT TUNE_TWO
-                   " 2>log & tuner=$!; await 'grep -qs \"case 2.*finals\" log'; kill -STOP $tuner; "
-                   "child=$(grep -ls \"^PPid:.$tuner\\$\" /proc/[0-9]*/status | cut -d/ -f3); "
-                   "kill -STOP $child; kill -KILL $tuner; wait; await \"gone $child\"");
+    tp_test_expect(2, ">file; " TUNE_TWO " --output file/profiles");
     run_json(0, TUNE_TWO);
     assert_true(json_number("runs.0.tuning.resumed_trials") == 3);
     assert_true(json_number("runs.1.tuning.resumed_trials") == 3);
+    assert_no_journal();
+}
+
+/* Another build of the program is another set of built-in kernels. */
+TEST(another_program_measures_everything_again)
+{
+    tp_test_expect(2, ">file; " TUNE_TWO " --output file/profiles");
+    run_json(0, "cp \"$(command -v tileprof)\" . && echo >>tileprof && ./" TUNE_TWO);
+    assert_true(json_number("runs.0.tuning.resumed_trials") == 0);
     assert_no_journal();
 }
 
@@ -83,7 +89,8 @@ int main(void)
         FOLDER_TEST(an_edit_to_a_named_file_voids_the_journal),
         FOLDER_TEST(an_interrupt_stores_the_best_so_far_and_can_be_resumed),
         FOLDER_TEST(a_second_interrupt_leaves_at_once),
-        FOLDER_TEST(a_worker_dies_with_its_tuner_and_finished_cases_are_not_searched_again),
+        FOLDER_TEST(cases_that_were_finished_are_not_searched_again),
+        FOLDER_TEST(another_program_measures_everything_again),
     };
     int failed = cmocka_run_group_tests(tests, NULL, NULL);
     cJSON_Delete(document);

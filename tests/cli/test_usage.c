@@ -122,7 +122,7 @@ TEST(a_failed_write_to_stdout_is_an_error)
         tp_test_result result = tp_test_shell("tileprof %s >/dev/full", lines[i]);
         assert_int_equal(result.status, 2);
         assert_contains(result.err, "cannot write");
-        assert_ptr_equal(strchr(result.err, '\n'), strrchr(result.err, '\n'));
+        assert_null(strstr(strstr(result.err, "cannot write") + 1, "cannot write"));
     }
 }
 
@@ -152,14 +152,13 @@ TEST(ops_describes_every_operator_in_the_table)
     assert_string_equal(json_text("ops.0.params.0"), "tile_length");
 }
 
-TEST(machine_says_what_it_knows_and_why_not_the_rest)
+TEST(machine_describes_the_cpu_and_its_roofs)
 {
     run_json(0, "tileprof machine --json");
     assert_true(json_number("machine.cpu_count") == tp_machine_get()->cpu_count);
-    assert_true(cJSON_IsNull(json_at("machine.roofs.dram_read_gbs")));
+    assert_true(json_number("machine.roofs.fp32_gflops") > 0);
     const char *text = tp_test_expect(0, "TILEPROF_ISA=baseline tileprof machine").out;
     assert_contains(text, tp_isa_name(TP_ISA_BASELINE));
-    assert_contains(text, "unknown: ");
     tp_test_refuses("TILEPROF_ISA=avx3 tileprof machine", "avx3");
 }
 
@@ -176,7 +175,7 @@ int main(void)
         FOLDER_TEST(control_characters_never_reach_the_terminal),
         FOLDER_TEST(a_failed_write_to_stdout_is_an_error),
         FOLDER_TEST(ops_describes_every_operator_in_the_table),
-        FOLDER_TEST(machine_says_what_it_knows_and_why_not_the_rest),
+        FOLDER_TEST(machine_describes_the_cpu_and_its_roofs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

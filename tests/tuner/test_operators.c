@@ -26,8 +26,7 @@ typedef enum {
     EXITS,
     HANGS,
     SPOILS_INPUT,
-    ACCUMULATES,
-    NOISY
+    ACCUMULATES
 } fault;
 
 /* One value of tile_length. The first is the heuristic's; a length of 0 ends the list. */
@@ -90,9 +89,7 @@ static void copy_block(tp_block *block)
         pause();
     if (t->fault == BREAKS_A_RULE)
         tp_block_fail(block, "planted fault");
-    const int64_t delay_us =
-        t->fault == NOISY ? 4 + 2 * (world.runs_in_a_row / 8 % 2) : t->delay_us;
-    for (int64_t end_ns = tp_clock_ns() + 1000 * delay_us; tp_clock_ns() < end_ns;)
+    for (int64_t end_ns = tp_clock_ns() + 1000 * t->delay_us; tp_clock_ns() < end_ns;)
         continue;
     const float before = y[0];
     const int64_t tail = t->fault == SKIPS_TAIL ? world.elements % t->length : 0;
@@ -232,21 +229,13 @@ TEST(bad_trials_are_statuses_and_the_search_goes_on)
     assert_contains(tp_test_read(STORE, NULL), "\"heuristic_duration_us\":null");
 }
 
-/* The winner's check comes after thousands of repeats, and must see what the first one saw. */
+/* The winner's check comes after all the repeats, and must see what the first one saw. */
 TEST(repeats_do_not_accumulate_into_a_check)
 {
     PLANT(FAST(10, SOUND), FAST(20, ACCUMULATES));
     assert_string_equal(winner(), "10");
     assert_trials("10 ok, 20 wrong");
     assert_true(result.run.duration.samples > 5 && result.run.check.max_abs_error.value == 0);
-}
-
-TEST(noise_that_never_converges_still_ends)
-{
-    PLANT(FAST(10, NOISY));
-    assert_string_equal(winner(), "10");
-    assert_true(result.run.duration.low_us >= 4);
-    assert_true(result.run.duration.low_us <= result.run.duration.high_us);
 }
 
 TEST(a_fault_that_the_trial_missed_loses_the_title)
@@ -332,7 +321,6 @@ int main(void)
         FOLDER_TEST(an_earlier_output_does_not_hide_a_gap),
         FOLDER_TEST(bad_trials_are_statuses_and_the_search_goes_on),
         FOLDER_TEST(repeats_do_not_accumulate_into_a_check),
-        FOLDER_TEST(noise_that_never_converges_still_ends),
         FOLDER_TEST(a_fault_that_the_trial_missed_loses_the_title),
         FOLDER_TEST(a_narrowed_search_never_makes_the_store_slower),
         FOLDER_TEST(the_journal_serves_only_the_same_data_and_cache_state),

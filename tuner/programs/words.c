@@ -73,23 +73,6 @@ tp_status tp_words_fill(tp_words *words, const tp_space *space, const tp_point *
     return TP_OK;
 }
 
-/* Passed on as arguments, these would leave half of what the user meant silently undone. */
-static tp_status refuse_shell_syntax(const char *line, const tp_words *words, tp_error *err)
-{
-    static const char *const operators[] = {"|", "||", "&&", "&", ";", "<", ">", ">>", "2>&1"};
-    for (int i = 0; i < words->count; i++) {
-        tp_label unquoted;
-        TP_TEXT_SET(unquoted.text, " %s", words->pattern[i]);
-        if (tp_name_index(words->pattern[i], operators, TP_COUNT(operators)) >= 0 &&
-            strstr(line, unquoted.text))
-            return tp_fail(err, TP_ERR_INPUT,
-                           "no shell reads it, so '%s' would be an argument: put the steps in a "
-                           "script, or quote it",
-                           words->pattern[i]);
-    }
-    return TP_OK;
-}
-
 static tp_status parse(tp_words *words, const char *line, const tp_space *space, tp_error *err)
 {
     TP_TRY(tp_command_split(line, &words->pattern, err));
@@ -100,7 +83,6 @@ static tp_status parse(tp_words *words, const char *line, const tp_space *space,
     if (!words->words)
         return fail_memory(err);
     words->count = count;
-    TP_TRY(refuse_shell_syntax(line, words, err));
     return tp_words_fill(words, space, &(tp_point){0}, err);
 }
 
