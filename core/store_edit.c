@@ -143,7 +143,7 @@ static bool print_shards(FILE *out, const tp_store_file *file)
     size_t count;
     tp_shard_label *labels = tp_store_shard_labels(file, &count);
     bool whole = labels != NULL;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; whole && i < count; i++) {
         fputs(i ? ",\n    {\"job\":" : ",\n  \"shards\": [\n    {\"job\":", out);
         whole &= tp_store_print_string(out, labels[i].job);
         fprintf(out, ",\"shard\":%d,\"of\":%d}%s", labels[i].number, labels[i].count,

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/array.h"
 #include "core/file.h"
 #include "core/store_key.h"
 #include "core/text.h"
@@ -157,14 +158,10 @@ static tp_status decode_entry(reader *r, const cJSON *json, tp_store_entry *entr
 
 tp_store_entry *tp_store_file_grow(tp_store_file *file)
 {
-    if (file->entry_count == file->entry_capacity) {
-        size_t capacity = 2 * file->entry_capacity + 16;
-        tp_store_entry *grown = reallocarray(file->entries, capacity, sizeof *grown);
-        if (!grown)
-            return NULL;
-        file->entries = grown;
-        file->entry_capacity = capacity;
-    }
+    tp_store_entry *grown = tp_array_extend(file->entries, file->entry_count, sizeof *grown);
+    if (!grown)
+        return NULL;
+    file->entries = grown;
     return memset(&file->entries[file->entry_count++], 0, sizeof(tp_store_entry));
 }
 

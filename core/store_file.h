@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     char *text;
     tp_store_entry *entries; /* In the file's order. */
-    size_t entry_count, entry_capacity;
+    size_t entry_count;
     cJSON *shards;         /* A list of valid labels, or NULL. */
     char *unknown_members; /* Of the outer object, as tp_store_copy_members writes them, or NULL. */
 } tp_store_file;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/array.h"
 #include "core/store_key.h"
 
 /* As base-2 logarithms. They fix m, n and k of a product, and the rows and width of a norm. */
@@ -51,14 +52,10 @@ static void split_key(const char *key, char *family, char *inputs, float size[SI
 
 bool tp_shape_index_add(tp_shape_index *index, const char *key, size_t record)
 {
-    if (index->count == index->capacity) {
-        size_t capacity = 2 * index->capacity + 16;
-        shape *grown = reallocarray(index->shapes, capacity, sizeof *grown);
-        if (!grown)
-            return false;
-        index->shapes = grown;
-        index->capacity = capacity;
-    }
+    shape *grown = tp_array_extend(index->shapes, index->count, sizeof *grown);
+    if (!grown)
+        return false;
+    index->shapes = grown;
     tp_store_key family, inputs;
     shape made = {.key = key, .record = record};
     split_key(key, family.text, inputs.text, made.size);

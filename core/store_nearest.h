@@ -8,7 +8,7 @@
 /* Zeroed memory is an empty index. */
 typedef struct {
     struct tp_indexed_shape *shapes;
-    size_t count, capacity;
+    size_t count;
 } tp_shape_index;
 
 /* Add every key, each a tp_store_key's text that outlives the index, and then build it. False when

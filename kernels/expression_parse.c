@@ -258,7 +258,7 @@ static tp_status parse_operations(parser *p, int level, int *node)
 {
     int compared = -1; /* The right side of the comparison just made. */
     for (;;) {
-        int place = column(p), row = 0, right;
+        int place = column(p), row = 0, right = 0;
         if (level <= COMPARISON && (sees(p, "in") || sees(p, "not"))) {
             bool negated = take(p, "not");
             TP_TRY(expect(p, "in"));
@@ -309,7 +309,7 @@ tp_status tp_expression_parse(const char *text, tp_expression **expression, tp_e
     if (!tree)
         return tp_fail(err, TP_ERR_MEMORY, "out of memory for an expression");
     tree->nodes = (tp_node *)(tree + 1);
-    int *operands = (int *)(tree->nodes + size * NODES_PER_CHARACTER), root;
+    int *operands = (int *)(tree->nodes + size * NODES_PER_CHARACTER), root = 0;
     char *source = memcpy(operands + size * OPERANDS_PER_CHARACTER, text, size);
     tree->source = source;
     parser p = {.tree = tree,

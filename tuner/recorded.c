@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/array.h"
 #include "core/random.h"
 #include "core/text.h"
 #include "tuner/recorded_table.h"
@@ -31,7 +32,7 @@ typedef struct {
     tp_table_row header;
     tp_axis cells[TP_MAX_AXES]; /* Each row's value, in turn. */
     timing *timings;
-    int64_t count, capacity;
+    int64_t count;
 } reader;
 
 /* "time_ms", "Time (ms)", "duration [us]". 0 for another column, and NaN for a time of no unit. */
@@ -146,13 +147,10 @@ static tp_status read_row(void *context, tp_table_row *row, tp_error *err)
             TP_TRY(mend_decimal_comma(text, err));
         TP_TRY(tp_axis_append(&r->cells[axis], text, false, err));
     }
-    if (r->count == r->capacity) {
-        r->capacity = 2 * r->capacity + 64;
-        timing *grown = reallocarray(r->timings, (size_t)r->capacity, sizeof *grown);
-        if (!grown)
-            return tp_fail(err, TP_ERR_MEMORY, "out of memory");
-        r->timings = grown;
-    }
+    timing *grown = tp_array_extend(r->timings, (size_t)r->count, sizeof *grown);
+    if (!grown)
+        return tp_fail(err, TP_ERR_MEMORY, "out of memory");
+    r->timings = grown;
     r->timings[r->count].line = row->line;
     return read_time(r, row, &r->timings[r->count++].duration_us, err);
 }

@@ -55,8 +55,8 @@ TEST(file_as_people_save_it_is_the_same_space)
         "\xEF\xBB\xBFtile,mode,time_ms\r\n64,a,2.5\r\n\r\n8,a,1.25\r\n8,\"b, \"\"c\"\"\",NaN",
         "Runs of May\n\ntile;mode;Time (ms);\n64;a;2,5;\n;;;\n8; a ;1,25;\n8;\"b, \"\"c\"\"\";;\n",
         "\tduration_us\tmode\ttile\r0\t\t\"b, \"\"c\"\"\"\t8\r1\t1250\ta\t8\r2\t2.5e3\ta\t64\r",
-        "tile,mode,time_ms\n64,a,2.5\n# more\ntile,mode,time_ms\n64,a,2.5\n8,a,1.25\n"
-        "8,\"b, \"\"c\"\"\",0\n",
+        ("tile,mode,time_ms\n64,a,2.5\n# more\ntile,mode,time_ms\n64,a,2.5\n8,a,1.25\n"
+         "8,\"b, \"\"c\"\"\",0\n"),
     };
     for (int i = 0; i < TP_COUNT(saved); i++)
         require(identity_of(saved[i]) == identity_of(clean), "%s", saved[i]);

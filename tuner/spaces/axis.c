@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/array.h"
 #include "core/text.h"
 
 enum { MAX_LISTED_VALUES = 1000000 };
@@ -31,14 +32,10 @@ tp_status tp_axis_append(tp_axis *axis, const char *text, bool quoted, tp_error 
                        "%s passes the limit of %d listed values: give fewer, or a single range of "
                        "whole numbers",
                        axis->name, MAX_LISTED_VALUES);
-    if (axis->length == axis->capacity) {
-        size_t capacity = 2 * (size_t)axis->capacity + 16;
-        tp_axis_item *grown = reallocarray(axis->items, capacity, sizeof *grown);
-        if (!grown)
-            return fail_memory(axis, err);
-        axis->items = grown;
-        axis->capacity = (int64_t)capacity;
-    }
+    tp_axis_item *grown = tp_array_extend(axis->items, (size_t)axis->length, sizeof *grown);
+    if (!grown)
+        return fail_memory(axis, err);
+    axis->items = grown;
     char *copy = strdup(text);
     if (!copy)
         return fail_memory(axis, err);

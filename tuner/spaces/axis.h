@@ -12,7 +12,7 @@ typedef struct {
 /* Zeroed memory is an empty list. */
 typedef struct {
     char name[TP_MAX_AXIS_NAME_BYTES + 1];
-    int64_t length, capacity;
+    int64_t length;
     tp_axis_item *items; /* NULL for a range. */
     uint32_t *ascending; /* The items' places, by value. */
     int64_t first, step; /* Of a range. */

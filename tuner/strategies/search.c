@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "core/array.h"
 #include "core/text.h"
 #include "tileprof/plan.h"
 
@@ -44,7 +45,6 @@ typedef struct {
     const tp_search *search;
     const tp_strategy *strategy;
     tp_history history;
-    int64_t cost_capacity;
     int64_t patience;  /* Trials without a gain that end a search which has no budget. */
     int64_t gained_at; /* The count of trials at the last gain. */
     double cost_to_beat;
@@ -75,13 +75,10 @@ static int64_t horizon(const searcher *s, tp_search_end *end)
 static tp_status record(searcher *s, const tp_point *point, double cost, tp_error *err)
 {
     tp_history *history = &s->history;
-    if (history->tried.count == s->cost_capacity) {
-        s->cost_capacity = 2 * s->cost_capacity + 64;
-        double *grown = reallocarray(history->costs, (size_t)s->cost_capacity, sizeof *grown);
-        if (!grown)
-            return tp_fail(err, TP_ERR_MEMORY, "out of memory for the list of trials");
-        history->costs = grown;
-    }
+    double *grown = tp_array_extend(history->costs, (size_t)history->tried.count, sizeof *grown);
+    if (!grown)
+        return tp_fail(err, TP_ERR_MEMORY, "out of memory for the list of trials");
+    history->costs = grown;
     cost = tp_cost_is_sound(cost) ? cost : INFINITY;
     history->costs[history->tried.count] = cost;
     TP_TRY(tp_point_set_add(&history->tried, point, err));
