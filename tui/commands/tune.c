@@ -220,14 +220,15 @@ const tp_command tp_tune_command = {
     "--command, --replay or --merge takes its place. The winner goes into the store,\n"
     "where `profile` and the library find it, and the trials into a profile. Ctrl-C\n"
     "keeps the best so far, and the same command resumes a run that was cut short.\n",
-    .options = TP_TUNE_CASES_OPTIONS | TP_TUNE_COMMAND_OPTIONS | TP_TUNE_REPLAY_OPTIONS |
-               TP_TUNE_MERGE_OPTIONS,
+    .options = TP_BATCH_OPTIONS | TP_SEARCH_OPTIONS | TP_CASE_SEARCH_OPTIONS | TP_PROGRAM_OPTIONS |
+               TP_OPTION_BIT(TP_OPTION_TIMEOUT) | TP_OPTION_BIT(TP_OPTION_REPLAY) |
+               TP_OPTION_BIT(TP_OPTION_MERGE),
     .examples =
         {
             {.purpose = "One case, into " TP_DEFAULT_STORE,
              .arguments = "Add --shape 1024x1024 --dtype float16"},
             {.purpose = "Only tilings that copy, as an NPU does, and of these sizes",
-             .arguments = "Tanh --shape 65536 --set staging=copy --param tile_length=512,4096"},
+             .arguments = "Add --shape 8192 --set staging=copy --param tile_length=256,512"},
             {.purpose = "The first of two shares of the sizes, into a store of its own",
              .arguments = "MatMul --shape NxN --dim N=64,128 --shard 1/2 --store part1.json"},
             {.purpose = "The shares together", .arguments = "--merge part1.json part2.json"},

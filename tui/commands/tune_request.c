@@ -6,14 +6,24 @@
 
 enum { MOST_TRIALS = 1000000 };
 
+#define WITHOUT_CASES                                                                              \
+    (TP_SEARCH_OPTIONS | TP_OPTION_BIT(TP_OPTION_SET) | TP_OPTION_BIT(TP_OPTION_SEED) |            \
+     TP_OPTION_BIT(TP_OPTION_STORE) | TP_OPTION_BIT(TP_OPTION_JSON))
+
 static const struct {
     tp_option option; /* That chooses it. */
     uint64_t options;
 } modes[] = {
-    [TP_TUNE_CASES] = {.option = TP_OPTION_COUNT, .options = TP_TUNE_CASES_OPTIONS},
-    [TP_TUNE_COMMAND] = {.option = TP_OPTION_COMMAND, .options = TP_TUNE_COMMAND_OPTIONS},
-    [TP_TUNE_REPLAY] = {.option = TP_OPTION_REPLAY, .options = TP_TUNE_REPLAY_OPTIONS},
-    [TP_TUNE_MERGE] = {.option = TP_OPTION_MERGE, .options = TP_TUNE_MERGE_OPTIONS},
+    [TP_TUNE_CASES] = {.option = TP_OPTION_COUNT,
+                       .options = TP_BATCH_OPTIONS | TP_SEARCH_OPTIONS | TP_CASE_SEARCH_OPTIONS |
+                                  TP_OPTION_BIT(TP_OPTION_TIMEOUT)},
+    [TP_TUNE_COMMAND] = {.option = TP_OPTION_COMMAND,
+                         .options =
+                             WITHOUT_CASES | TP_PROGRAM_OPTIONS | TP_OPTION_BIT(TP_OPTION_TIMEOUT)},
+    [TP_TUNE_REPLAY] = {.option = TP_OPTION_REPLAY,
+                        .options = WITHOUT_CASES | TP_OPTION_BIT(TP_OPTION_REPLAY)},
+    [TP_TUNE_MERGE] = {.option = TP_OPTION_MERGE,
+                       .options = TP_OPTION_BIT(TP_OPTION_MERGE) | TP_OPTION_BIT(TP_OPTION_STORE)},
 };
 
 static tp_status choose_mode(const tp_arguments *arguments, tp_tune_mode *mode, tp_error *err)

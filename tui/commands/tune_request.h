@@ -7,21 +7,15 @@
 #include "tuner/shard.h"
 #include "tuner/tune.h"
 
+/* Beside those of a batch: for every search, for one of cases, and for one of a program. */
 #define TP_SEARCH_OPTIONS                                                                          \
-    (TP_OPTION_BIT(TP_OPTION_SET) | TP_OPTION_BIT(TP_OPTION_PARAM) |                               \
-     TP_OPTION_BIT(TP_OPTION_WHERE) | TP_OPTION_BIT(TP_OPTION_STRATEGY) |                          \
-     TP_OPTION_BIT(TP_OPTION_BUDGET) | TP_OPTION_BIT(TP_OPTION_TIME_LIMIT) |                       \
-     TP_OPTION_BIT(TP_OPTION_SEED) | TP_OPTION_BIT(TP_OPTION_STORE) |                              \
-     TP_OPTION_BIT(TP_OPTION_OUTPUT) | TP_OPTION_BIT(TP_OPTION_JSON))
-#define TP_TUNE_CASES_OPTIONS                                                                      \
-    (TP_SEARCH_OPTIONS | TP_BATCH_OPTIONS | TP_OPTION_BIT(TP_OPTION_CACHE) |                       \
-     TP_OPTION_BIT(TP_OPTION_TIMEOUT) | TP_OPTION_BIT(TP_OPTION_SHARD))
-#define TP_TUNE_COMMAND_OPTIONS                                                                    \
-    (TP_SEARCH_OPTIONS | TP_OPTION_BIT(TP_OPTION_COMMAND) | TP_OPTION_BIT(TP_OPTION_BUILD) |       \
-     TP_OPTION_BIT(TP_OPTION_CHECK) | TP_OPTION_BIT(TP_OPTION_COST) |                              \
-     TP_OPTION_BIT(TP_OPTION_TIMEOUT))
-#define TP_TUNE_REPLAY_OPTIONS (TP_SEARCH_OPTIONS | TP_OPTION_BIT(TP_OPTION_REPLAY))
-#define TP_TUNE_MERGE_OPTIONS (TP_OPTION_BIT(TP_OPTION_MERGE) | TP_OPTION_BIT(TP_OPTION_STORE))
+    (TP_OPTION_BIT(TP_OPTION_PARAM) | TP_OPTION_BIT(TP_OPTION_WHERE) |                             \
+     TP_OPTION_BIT(TP_OPTION_STRATEGY) | TP_OPTION_BIT(TP_OPTION_BUDGET) |                         \
+     TP_OPTION_BIT(TP_OPTION_TIME_LIMIT) | TP_OPTION_BIT(TP_OPTION_OUTPUT))
+#define TP_CASE_SEARCH_OPTIONS (TP_OPTION_BIT(TP_OPTION_CACHE) | TP_OPTION_BIT(TP_OPTION_SHARD))
+#define TP_PROGRAM_OPTIONS                                                                         \
+    (TP_OPTION_BIT(TP_OPTION_COMMAND) | TP_OPTION_BIT(TP_OPTION_BUILD) |                           \
+     TP_OPTION_BIT(TP_OPTION_CHECK) | TP_OPTION_BIT(TP_OPTION_COST))
 
 typedef enum { TP_TUNE_CASES, TP_TUNE_COMMAND, TP_TUNE_REPLAY, TP_TUNE_MERGE } tp_tune_mode;
 

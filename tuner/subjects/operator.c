@@ -151,14 +151,15 @@ static tp_status race_once(operator_subject *o, tp_entrant *entrants, int count,
             field[j.count] = &entrants[i];
             j.tilings[j.count++] = tiling_of(o, &entrants[i].candidate);
         }
-    if (j.count == 0)
+    const int64_t field_count = j.count;
+    if (field_count == 0)
         return TP_OK;
     /* The time-out is for a trial, which takes three samples of one tiling. */
     const double trials = (double)j.count * fmax(1, budget->min_samples / 3.0);
     const answer *a;
     TP_TRY(
         ask(o, &j, trials * trial_timeout_seconds(o) + 2 * budget->max_seconds, &a, blamed, err));
-    for (int i = 0; a && i < j.count; i++) {
+    for (int i = 0; a && i < field_count; i++) {
         field[i]->duration = a->durations[i];
         field[i]->sample_seconds = a->durations[i].median_us / 1e6;
     }
