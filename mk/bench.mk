@@ -1,12 +1,12 @@
 # `make bench` times the operators beside their peers; BENCH_FLAGS goes to tests/bench/peers.py.
-# `make bench-profiler` measures the profiler's own verdicts and costs.
+# `make bench-profiler` measures the profiler's own verdicts and costs, `bench-tuner` the tuner's.
 # `make accuracy` tries Tanh and Sigmoid on every input. docs/benchmarks.md has the methods.
 
 PEERS ?= $(BUILD)/peers
 # OpenBLAS, because MKL runs at half speed on AMD processors and would flatter MatMul there.
 PEER_PACKAGES := python=3.12 'pytorch=*=cpu_*' 'libblas=*=*openblas' onnxruntime onnx numpy threadpoolctl
 
-.PHONY: bench bench-profiler accuracy
+.PHONY: bench bench-profiler bench-tuner accuracy
 
 $(PEERS)/bin/python:
 	@command -v micromamba >/dev/null || { echo "make bench needs micromamba, or PEERS=DIR where \
@@ -29,6 +29,9 @@ $(BUILD)/tests/bench/verdicts: $(call isa_objects,tests/bench/nested_sigmoid.c) 
 
 bench-profiler: $(patsubst %,$(BUILD)/tests/bench/%,verdicts stamping recording)
 	@for program in $^; do $$program || exit; echo; done
+
+bench-tuner: $(BUILD)/tileprof $(BUILD)/tests/bench/tuning
+	@$(BUILD)/tests/bench/tuning 10
 
 accuracy: $(BUILD)/tests/bench/accuracy
 	@$<

@@ -26,7 +26,7 @@ static tp_status copy_word(const char **from, char **to, tp_error *err)
         if (!quote && strchr("|&;<>", *c))
             return tp_fail(err, TP_ERR_INPUT,
                            "the command has '%c', and no shell runs it: quote that character, or "
-                           "write --application=\"sh -c '...'\"",
+                           "write the command as \"sh -c '...'\"",
                            *c);
         if (*c == '\\' && c[1] && (!quote || (quote == '"' && strchr("\"\\$`", c[1]))))
             c++;

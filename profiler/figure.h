@@ -19,7 +19,7 @@ tp_figure tp_figure_or(double value, const char *why_not_finite);
 bool tp_figure_is_count(const tp_figure *figure);
 
 /* Named values as text: attributes, or tiling parameters. */
-enum { TP_MAX_SETTINGS = 12 };
+enum { TP_MAX_SETTINGS = 20 };
 
 typedef struct {
     char name[32];
