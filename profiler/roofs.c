@@ -62,8 +62,9 @@ tp_level tp_level_holding(int64_t bytes, int cores)
     return level;
 }
 
-/* For all cores together: too much for the level above, and little enough to fit. */
-static int64_t bytes_to_measure(tp_level level, int cores)
+/* For all cores together: too much for the level above, and little enough to fit. A cache's speed
+ * varies within that range, so each sweep takes half as much as the one before. */
+static int64_t bytes_to_measure(tp_level level, int cores, int sweep)
 {
     int64_t above = 0;
     for (tp_level faster = TP_L1; faster < level; faster++)
@@ -72,7 +73,8 @@ static int64_t bytes_to_measure(tp_level level, int cores)
         return tp_max(128 << 20, (REACH + 1) * above);
     if (level == TP_L1 || capacity(level, cores) == 0)
         return capacity(level, cores) / 2;
-    return tp_max(above * 3 / 2, tp_min(REACH * above, capacity(level, cores) / 2));
+    const int64_t most = tp_max(above * 3 / 2, capacity(level, cores) / 2);
+    return tp_max(most >> sweep, tp_min(most, REACH * above));
 }
 
 typedef struct {
@@ -134,9 +136,9 @@ static void raise_roof(double *roof, probe *p, int cores)
     }
 }
 
-static void measure_level(tp_roofs *roofs, probe *p, tp_level level)
+static void measure_level(tp_roofs *roofs, probe *p, tp_level level, int sweep)
 {
-    p->bytes = bytes_to_measure(level, roofs->threads) / roofs->threads;
+    p->bytes = bytes_to_measure(level, roofs->threads, sweep) / roofs->threads;
     if (p->bytes < 3 * TP_PAGE_BYTES)
         return;
     /* Each core is the first to touch its own part, and leaves ordinary numbers there. */
@@ -165,13 +167,13 @@ void tp_roofs_measure(tp_roofs *roofs, tp_isa isa, unsigned parts)
 {
     static const tp_roof_loops *const builds[TP_ISA_COUNT] = {TP_BUILDS(tp_roof_loops)};
     const int cores = roofs->threads;
-    if (bytes_to_measure(TP_DRAM, cores) > tp_topology_available_bytes("") / 2)
+    if (bytes_to_measure(TP_DRAM, cores, 0) > tp_topology_available_bytes("") / 2)
         parts &= ~(1U << TP_DRAM);
     probe p = {.loops = builds[isa]};
     for (tp_level level = 0; level < TP_LEVEL_COUNT; level++)
         if (parts >> level & 1)
-            p.stride = tp_max(
-                p.stride, tp_round_up(bytes_to_measure(level, cores) / cores, TP_HUGE_PAGE_BYTES));
+            p.stride = tp_max(p.stride, tp_round_up(bytes_to_measure(level, cores, 0) / cores,
+                                                    TP_HUGE_PAGE_BYTES));
     const size_t mapped = (size_t)(p.stride * cores + TP_HUGE_PAGE_BYTES);
     char *mapping = mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapping == MAP_FAILED)
@@ -181,7 +183,7 @@ void tp_roofs_measure(tp_roofs *roofs, tp_isa isa, unsigned parts)
     for (int sweep = 0; sweep < SWEEPS; sweep++) {
         for (tp_level level = 0; level < TP_LEVEL_COUNT; level++)
             if (parts >> level & 1)
-                measure_level(roofs, &p, level);
+                measure_level(roofs, &p, level, sweep);
         if (parts & TP_ROOFS_ARITHMETIC)
             measure_peaks(roofs, p.loops);
     }
@@ -192,7 +194,7 @@ bool tp_roofs_are_whole(const tp_roofs *roofs)
 {
     bool whole = !isnan(roofs->gops[TP_PEAK_FLOAT32]);
     for (tp_level level = 0; level < TP_LEVEL_COUNT; level++)
-        for (int streaming = 0; streaming < 2 && bytes_to_measure(level, roofs->threads);
+        for (int streaming = 0; streaming < 2 && bytes_to_measure(level, roofs->threads, 0);
              streaming++)
             for (tp_mix mix = 0; mix < TP_MIX_COUNT; mix++)
                 whole &= !tp_roof_exists(level, streaming, mix) ||
