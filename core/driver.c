@@ -173,7 +173,7 @@ static void compute(pipeline *line)
     }
     if (block->pass == TP_PASS_FULL)
         line->compute(tile);
-    else if (block->pass != TP_PASS_EMPTY)
+    else if (block->pass == TP_PASS_LOADS || block->pass == TP_PASS_STORES)
         replay_direct_traffic(line);
     for (int i = 0; i < line->output_count; i++)
         if (line->outputs[i].staged)
@@ -294,6 +294,8 @@ static void replay_compute(pipeline *line, tp_share share)
     const int64_t rows = tile->rows = tp_max(1, tp_min(elements / width, geometry->tile_rows));
     for (int i = 0; i < line->input_count; i++) {
         port *p = &line->inputs[i];
+        if (p->row_bytes)
+            tile->inputs[i] = (tp_tile_input){.data = p->global, .step = p->operand->row_length};
         if (p->row_bytes && p->walk && geometry->width > 0) {
             void *slot = tp_queue_alloc(block, &p->queue);
             tp_copy_in(block, slot, p->global, p->dtype, p->walk, 0,
@@ -323,9 +325,8 @@ void tp_driver_run_block(tp_block *block)
         return;
     pipeline line;
     open_pipeline(&line, block);
+    run_tiles(&line, share); /* In every replay, so that the same is taken off each. */
     if (block->pass == TP_PASS_COMPUTE)
         replay_compute(&line, share);
-    else
-        run_tiles(&line, share);
     close_pipeline(&line);
 }

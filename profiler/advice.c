@@ -9,12 +9,14 @@
 
 #include "core/text.h"
 #include "profiler/advice_command.h"
+#include "profiler/traffic.h"
 
 /* Figures scatter by about a tenth, so a smaller gain is no ground for advice. */
 #define WORTHWHILE 0.9
 
 typedef struct {
     const tp_run *run;
+    const tp_plan *plan;
     const tp_host *host;
     double loads, stores, arithmetic, scalar, roof_fraction; /* NaN when unknown. */
     int64_t blocks, tiles, buffers, tile_length;
@@ -32,18 +34,9 @@ static double known(const tp_figure *figure)
     return figure->known ? figure->value : NAN;
 }
 
-static int64_t whole_setting(const tp_run *run, const char *name)
+static tp_change set_to(tp_param param, int64_t value)
 {
-    const char *text = tp_settings_find(&run->config, name);
-    int64_t value;
-    return text && tp_text_to_int(text, &value) ? value : 0;
-}
-
-static tp_change set_to(const char *param, int64_t value)
-{
-    tp_change change = {.param = param};
-    TP_TEXT_SET(change.value.text, "%" PRId64, value);
-    return change;
+    return (tp_change){.sets = true, .param = param, .value = value};
 }
 
 /* No tiling gets a run past its roof, or below its slowest pipe. */
@@ -54,14 +47,14 @@ static double floor_of(const facts *f)
 
 static bool too_small(const facts *f, finding *found)
 {
-    if (f->run->bound != TP_BOUND_OVERHEAD || f->tiles > f->blocks || f->blocks > f->run->threads)
+    if (f->run->bound != TP_BOUND_OVERHEAD || f->tiles > f->run->threads)
         return false;
     TP_TEXT_SET(found->evidence, "Launching it takes %.0f%% of its %.3g us. %s", 100 * f->scalar,
                 f->run->duration.median_us,
                 f->blocks > 1 ? "Keep it on one core." : "Batch more work into each call.");
     found->remains = 1 - f->scalar;
-    found->change = f->blocks > 1 ? set_to("block_dim", 1) : (tp_change){.batch = 64};
-    return f->blocks > 1 || f->run->inputs[0].rank > 0;
+    found->change = f->blocks > 1 ? set_to(TP_BLOCK_DIM, 1) : (tp_change){.batches = true};
+    return true;
 }
 
 static bool tiles_too_small(const facts *f, finding *found)
@@ -74,9 +67,9 @@ static bool tiles_too_small(const facts *f, finding *found)
     /* Short loops also slow the other pipes, so only the roof bounds the gain. */
     found->remains = fmin(1 - f->scalar, f->roof_fraction);
     if (f->tiles <= f->blocks)
-        found->change = set_to("block_dim", f->run->threads);
-    else if (f->tile_length)
-        found->change = set_to("tile_length", tp_max(4096, 8 * f->tile_length));
+        found->change = set_to(TP_BLOCK_DIM, f->run->threads);
+    else if (f->tile_length > 0)
+        found->change = set_to(TP_TILE_LENGTH, tp_max(4096, 8 * f->tile_length));
     else
         found->change.tunes = true;
     return true;
@@ -91,7 +84,7 @@ static bool tiles_spill(const facts *f, finding *found)
                 tp_bytes_label((int64_t)local).text, tp_bytes_label((int64_t)l2).text);
     found->remains = floor_of(f);
     if (f->tile_length > 4096)
-        found->change = set_to("tile_length", 4096);
+        found->change = set_to(TP_TILE_LENGTH, 4096);
     else
         found->change.tunes = true;
     return true;
@@ -109,7 +102,7 @@ static bool no_overlap(const facts *f, finding *found)
         "With one buffer, loads (%.0f%%), arithmetic (%.0f%%) and stores (%.0f%%) take turns.",
         100 * f->loads, 100 * f->arithmetic, 100 * f->stores);
     found->remains = slowest;
-    found->change = set_to("buffer_num", 2);
+    found->change = set_to(TP_BUFFER_NUM, 2);
     return true;
 }
 
@@ -128,8 +121,13 @@ static bool idle_cores(const facts *f, finding *found)
         TP_TEXT_SET(found->evidence, "The busiest core works %.0f%% longer than the mean.",
                     100 * imbalance);
     found->remains = known(&run->core_busy);
-    found->change = set_to("block_dim", working < run->threads ? run->threads : 4 * run->threads);
+    found->change = set_to(TP_BLOCK_DIM, working < run->threads ? run->threads : 4 * run->threads);
     found->change.frees_tiles = true;
+    if (!tp_change_has_effect(&found->change, f->plan)) {
+        tp_text_append(found->evidence, sizeof found->evidence,
+                       " A row is never split, so it takes more rows.");
+        found->change = (tp_change){.batches = true};
+    }
     return true;
 }
 
@@ -162,10 +160,10 @@ static bool memory_bound(const facts *f, finding *found)
     found->change.tunes = true;
     if (f->copies && found->remains < WORTHWHILE) {
         remedy = ", and copies each tile on the way.";
-        found->change = (tp_change){.param = "staging", .value = {"direct"}};
-    } else if (run->inputs[0].dtype == TP_FLOAT32) {
+        found->change = set_to(TP_STAGING, TP_STAGING_DIRECT);
+    } else if (run->inputs[0].dtype == TP_FLOAT32 && found->remains > 0.7) {
         remedy = ". A 16-bit type halves the bytes.";
-        found->remains = fmin(found->remains, fmax(0.5 * f->roof_fraction, f->arithmetic));
+        found->remains = fmax(0.5, f->arithmetic);
         found->change = (tp_change){.dtype = TP_FLOAT16};
     }
     tp_text_append(found->evidence, sizeof found->evidence, "%s", remedy);
@@ -208,39 +206,42 @@ static const struct {
     {"compute-bound", compute_bound, true},
 };
 
-static facts facts_of(const tp_run *run, const tp_host *host)
+static facts facts_of(const tp_run *run, const tp_plan *plan, const tp_host *host)
 {
-    const char *staging = tp_settings_find(&run->config, "staging");
     return (facts){
         .run = run,
+        .plan = plan,
         .host = host,
         .loads = known(&run->pipes[TP_PIPE_MTE2]),
         .stores = known(&run->pipes[TP_PIPE_MTE3]),
         .arithmetic = known(tp_run_arithmetic(run)),
         .scalar = known(&run->pipes[TP_PIPE_SCALAR]),
         .roof_fraction = known(&run->roof_fraction),
-        .blocks = whole_setting(run, "block_dim"),
-        .tiles = run->tile_count.known ? (int64_t)run->tile_count.value : 0,
-        .buffers = whole_setting(run, "buffer_num"),
-        .tile_length = whole_setting(run, "tile_length"),
-        .copies = staging && strcmp(staging, "copy") == 0,
+        .blocks = plan->tiling.value[TP_BLOCK_DIM],
+        .tiles = plan->tile_count,
+        .buffers = plan->tiling.value[TP_BUFFER_NUM],
+        .tile_length = plan->tiling.value[TP_TILE_LENGTH],
+        .copies = plan->tiling.value[TP_STAGING] == TP_STAGING_COPY,
     };
 }
 
-tp_status tp_run_advise(tp_run *run, const tp_host *host, tp_error *err)
+tp_status tp_run_advise(tp_run *run, const tp_plan *plan, const tp_host *host, tp_error *err)
 {
-    const facts f = facts_of(run, host);
+    if (tp_plan_traffic(plan).bytes == 0)
+        return TP_OK;
+    const facts f = facts_of(run, plan, host);
     tp_advice given[TP_COUNT(rules)];
     int count = 0;
     for (int r = 0; r < TP_COUNT(rules) && !(rules[r].general && count > 0); r++) {
         finding found = {0};
-        if (!rules[r].applies(&f, &found))
+        if (!rules[r].applies(&f, &found) || !tp_change_has_effect(&found.change, plan))
             continue;
         tp_advice advice = {.max_speedup = tp_figure_or(found.remains > 0 ? 1 / found.remains : NAN,
                                                         "the figures set no bound")};
         TP_TEXT_SET(advice.rule, "%s", rules[r].name);
         TP_TEXT_SET(advice.evidence, "%s", found.evidence);
-        tp_advice_set_command(&advice, run, host, &found.change);
+        tp_advice_set_command(&advice, &found.change, plan, strcmp(run->cache, "cold") == 0,
+                              (int)host->default_threads.value);
         int place = count++;
         for (; place > 0 && given[place - 1].max_speedup.value < advice.max_speedup.value; place--)
             given[place] = given[place - 1];

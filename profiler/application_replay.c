@@ -42,10 +42,11 @@ static tp_status plan_again(const tp_described_call *call, tp_plan *plan, tp_err
     return TP_OK;
 }
 
-static void suggest(tp_run *run, const tp_host *host, bool tunes)
+static void suggest(tp_run *run, const tp_plan *plan, const tp_host *host, bool tunes)
 {
     tp_advice advice;
-    tp_advice_set_command(&advice, run, host, &(tp_change){.tunes = tunes});
+    tp_advice_set_command(&advice, &(tp_change){.tunes = tunes}, plan, false,
+                          (int)host->default_threads.value);
     TP_TEXT_SET(run->next_command, "%s", advice.command);
 }
 
@@ -65,7 +66,7 @@ static tp_status replay(const tp_plan *plan, const tp_replay_options *options, t
     TP_TRY(status);
     *run = replayed;
     if (run->check.outcome == TP_PASSED && plan->origin != TP_ORIGIN_STORED)
-        suggest(run, host, true);
+        suggest(run, plan, host, true);
     return TP_OK;
 }
 
@@ -77,7 +78,7 @@ static tp_status replay_within(tp_profile *profile, const tp_span_name *name, co
     tp_plan plan;
     tp_call_key_read(key, &call);
     TP_TRY(plan_again(&call, &plan, err));
-    suggest(run, &profile->host, false);
+    suggest(run, &plan, &profile->host, false);
     /* It may be what crashed, or what never ends. */
     if (name->tally.count == 0)
         return tp_fail(err, TP_ERR_INPUT, "no call of it finished");

@@ -103,15 +103,28 @@ static int repeats_for(const tp_run *run, int most)
     return (int)fmin(most, LONG_RUN_US / run->duration.median_us) | 1;
 }
 
+/* Another process can take a core for the whole of the stamped launches. */
+static bool is_typical(const tp_run *run)
+{
+    return (double)run->timeline.duration_ns <= 1.25e3 * run->duration.median_us + 1e3;
+}
+
 static tp_status measure_cores(const tp_workload *workload, const tp_plan *plan, tp_run *run,
                                tp_error *err)
 {
-    TP_TRY(tp_timeline_record(workload, plan, repeats_for(run, 9), &run->timeline, err));
-    double mean_ns = busy_ns(&run->timeline, ANY, ANY) / plan->threads, most_ns = 0;
+    for (int tries = 0; tries == 0 || (tries < repeats_for(run, 3) && !is_typical(run)); tries++) {
+        tp_timeline_free(&run->timeline);
+        TP_TRY(tp_timeline_record(workload, plan, repeats_for(run, 9), &run->timeline, err));
+    }
+    const int working = tp_plan_working_cores(plan);
+    double all_ns = busy_ns(&run->timeline, ANY, ANY), most_ns = 0;
     for (int core = 0; core < plan->threads; core++)
         most_ns = fmax(most_ns, busy_ns(&run->timeline, ANY, core));
-    run->core_busy = tp_figure_of(mean_ns / (double)run->timeline.duration_ns);
-    run->imbalance = tp_figure_or(most_ns / mean_ns - 1, "no core had any work");
+    run->core_busy = tp_figure_of(all_ns / plan->threads / (double)run->timeline.duration_ns);
+    run->imbalance = tp_figure_or(most_ns * working / all_ns - 1, "no core had any work");
+    if (working > 1 && !is_typical(run))
+        run->core_busy = run->imbalance =
+            tp_figure_unknown("the stamped run was too slow to be typical");
     return TP_OK;
 }
 
@@ -168,5 +181,5 @@ tp_status tp_measure(const tp_workload *workload, const tp_plan *plan,
     if (options->metric_groups)
         TP_TRY(measure_metrics(workload, plan, options->metric_groups, run, err));
     tp_run_judge(run);
-    return tp_run_advise(run, host, err);
+    return tp_run_advise(run, plan, host, err);
 }

@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "core/launch.h"
 #include "core/text.h"
 #include "profiler/traffic.h"
 
@@ -46,11 +45,12 @@ void tp_run_place(tp_run *run, const tp_plan *plan, bool cold, tp_host *host, tp
     const placing p = {plan, tp_plan_traffic(plan), cold, host, notice};
     tp_roofline *line = &run->roofline;
     if (p.traffic.bytes == 0) {
-        run->roof_fraction = line->gbs = line->gflops = line->intensity = line->all_threads_gbs =
-            line->half_cores_gbs = tp_figure_unknown("the tensors are empty");
+        run->roof_fraction = line->held = line->gbs = line->gflops = line->intensity =
+            line->all_threads_gbs = line->half_cores_gbs =
+                tp_figure_unknown("the tensors are empty");
         return;
     }
-    const int cores = line->cores = tp_launch_cores(plan);
+    const int cores = line->cores = tp_plan_working_cores(plan);
     const tp_level level = level_on(&p, cores);
     const double gbs = run->read_gbs.value + run->write_gbs.value;
     const double gflops = run->gflops.known ? run->gflops.value : 0;
@@ -62,6 +62,8 @@ void tp_run_place(tp_run *run, const tp_plan *plan, bool cold, tp_host *host, tp
     roofs = roofs_on(&p, cores, stale);
 
     TP_TEXT_SET(line->level, "%s", tp_level_names[level]);
+    line->held =
+        tp_figure_of(fmin(1, (double)tp_level_capacity(level, cores) / (double)p.traffic.bytes));
     line->gbs = bandwidth_on(&p, cores);
     line->gflops = tp_figure_or(roofs.gops[TP_PEAK_FLOAT32], tp_why_no_bandwidth);
     line->intensity = run->gflops.known ? tp_figure_of(gflops / gbs) : run->gflops;

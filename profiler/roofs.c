@@ -46,10 +46,11 @@ tp_roofs tp_roofs_none(tp_isa isa, int threads)
     return roofs;
 }
 
-/* All that `cores` have of a cache between them; 0 when it is unknown. */
-static int64_t capacity(tp_level level, int cores)
+int64_t tp_level_capacity(tp_level level, int cores)
 {
     const tp_machine *machine = tp_machine_get();
+    if (level == TP_DRAM)
+        return INT64_MAX;
     int64_t instances = level == TP_L3 ? machine->l3_instances[cores - 1] : cores;
     return tp_max(0, machine->cache_bytes[level]) * instances;
 }
@@ -57,7 +58,7 @@ static int64_t capacity(tp_level level, int cores)
 tp_level tp_level_holding(int64_t bytes, int cores)
 {
     tp_level level = TP_L1;
-    while (level < TP_DRAM && bytes > REACH * capacity(level, cores))
+    while (level < TP_DRAM && bytes > REACH * tp_level_capacity(level, cores))
         level++;
     return level;
 }
@@ -68,12 +69,12 @@ static int64_t bytes_to_measure(tp_level level, int cores, int sweep)
 {
     int64_t above = 0;
     for (tp_level faster = TP_L1; faster < level; faster++)
-        above = tp_max(above, capacity(faster, cores));
+        above = tp_max(above, tp_level_capacity(faster, cores));
     if (level == TP_DRAM)
         return tp_max(128 << 20, (REACH + 1) * above);
-    if (level == TP_L1 || capacity(level, cores) == 0)
-        return capacity(level, cores) / 2;
-    const int64_t most = tp_max(above * 3 / 2, capacity(level, cores) / 2);
+    if (level == TP_L1 || tp_level_capacity(level, cores) == 0)
+        return tp_level_capacity(level, cores) / 2;
+    const int64_t most = tp_max(above * 3 / 2, tp_level_capacity(level, cores) / 2);
     return tp_max(most >> sweep, tp_min(most, REACH * above));
 }
 

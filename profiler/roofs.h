@@ -47,6 +47,9 @@ void tp_roofs_measure(tp_roofs *roofs, tp_isa isa, unsigned parts);
 /* False when the machine was too busy, or too short of memory, for some of them. */
 bool tp_roofs_are_whole(const tp_roofs *roofs);
 
+/* All that `cores` have of a level between them; 0 when it is unknown. */
+int64_t tp_level_capacity(tp_level level, int cores);
+
 /* The level that holds a working set shared among `cores`: a cache, up to four times its size. */
 tp_level tp_level_holding(int64_t bytes, int cores);
 

@@ -42,8 +42,9 @@ typedef struct {
 
 /* The roofs that apply to a run. */
 typedef struct {
-    char level[8]; /* The one that holds its working set; empty when it was not placed. */
-    int cores;     /* Those that it used. */
+    char level[8];  /* The one that holds its working set; empty when it was not placed. */
+    int cores;      /* Those that had work. */
+    tp_figure held; /* The share of its tensors that the level has room for. */
     tp_figure gbs, gflops;
     tp_figure intensity; /* Operations a byte. */
     /* The bandwidth roof on all its threads, and on half its cores where that could be enough. */

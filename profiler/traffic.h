@@ -1,7 +1,8 @@
+/* What a plan asks of the machine. */
 #ifndef PROFILER_TRAFFIC_H
 #define PROFILER_TRAFFIC_H
 
-#include "tileprof/plan.h"
+#include "core/launch.h"
 
 /* The bytes that a run must move, each tensor counted once. */
 typedef struct {
@@ -17,6 +18,13 @@ static inline tp_traffic tp_plan_traffic(const tp_plan *plan)
         traffic.written += plan->output_bytes[i];
     traffic.bytes = traffic.read + traffic.written;
     return traffic;
+}
+
+/* The cores that can have a tile to work on. */
+static inline int tp_plan_working_cores(const tp_plan *plan)
+{
+    int cores = tp_launch_cores(plan);
+    return plan->tile_count > 0 ? (int)tp_min(cores, plan->tile_count) : cores;
 }
 
 #endif

@@ -13,8 +13,12 @@ static bool is_imbalanced(const tp_run *run)
     const tp_figure *roof = &run->roofline.all_threads_gbs;
     bool saturated =
         roof->known && run->read_gbs.value + run->write_gbs.value >= SATURATED_FROM * roof->value;
-    return run->threads > 1 && run->core_busy.known && run->core_busy.value < IMBALANCED_BELOW &&
-           !saturated && run->duration.median_us >= WORTH_SHARING_US;
+    /* The time between many tiny blocks is in no span, but it is overhead, not idleness. */
+    bool between_blocks =
+        run->roofline.cores >= run->threads && run->pipes[TP_PIPE_SCALAR].value > OVERHEAD_ABOVE;
+    return run->threads > 1 && !between_blocks && run->core_busy.known &&
+           run->core_busy.value < IMBALANCED_BELOW && !saturated &&
+           run->duration.median_us >= WORTH_SHARING_US;
 }
 
 void tp_run_judge(tp_run *run)

@@ -25,6 +25,7 @@ static void map_roofline(const tp_json_scope *run, tp_roofline *line)
     tp_json_scope placed = tp_json_unless(&scope, line->level[0], line->gbs.why_unknown);
     TP_JSON_TEXT(&placed, "level", line->level);
     tp_json_int(&placed, "cores", &line->cores);
+    tp_json_figure(&scope, "held", &line->held);
     tp_json_figure(&scope, "gbs", &line->gbs);
     tp_json_figure(&scope, "gflops", &line->gflops);
     tp_json_figure(&scope, "intensity", &line->intensity);

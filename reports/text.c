@@ -272,7 +272,7 @@ static void put_notes(tp_page *page, const tp_run *run)
     if (run->roof_fraction.known && run->roof_fraction.value > 1.05) {
         tp_page_row(page, TP_TONE_WARNING, "Note");
         tp_page_words(page, TP_TONE_PLAIN,
-                      "Past the roof: a faster cache held more of its data than assumed.");
+                      "It ran faster than its roof: trust that roof only roughly.");
     }
     char suspects[64] = "";
     for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++)

@@ -19,14 +19,19 @@ void tp_text_put_roofline(tp_page *page, const tp_run *run)
         return;
     }
     tp_page_words(page, TP_TONE_STRONG, "%s ", tp_percent_label(run->roof_fraction.value).text);
-    if (line->intensity.known && line->intensity.value * line->gbs.value > line->gflops.value)
+    bool under_peak =
+        line->intensity.known && line->intensity.value * line->gbs.value > line->gflops.value;
+    if (under_peak)
         tp_page_words(page, TP_TONE_PLAIN, "of the float32 roof (%s GFLOP/s",
                       tp_amount_label(line->gflops.value, 3).text);
     else
         tp_page_words(page, TP_TONE_PLAIN, "of the %s roof (%s GB/s", line->level,
                       tp_amount_label(line->gbs.value, 3).text);
     tp_page_words(page, TP_TONE_PLAIN, " on %s)", tp_plural_label(line->cores, "core").text);
-    if (line->intensity.known)
+    if (!under_peak && line->held.known && line->held.value < 1)
+        tp_page_words(page, TP_TONE_PLAIN, "; %s of the data fits",
+                      tp_percent_label(line->held.value).text);
+    else if (line->intensity.known)
         tp_page_phrase(page, TP_TONE_PLAIN, ", %s FLOP/byte",
                        tp_amount_label(line->intensity.value, 2).text);
 }

@@ -201,8 +201,7 @@ void tp_gemm_run_block(tp_block *block)
         tp_queue_init(block, &line.a_queue, slots, l->a_bytes);
     line.sums = tp_local_alloc(block, l->c_bytes);
     line.bias = l->bias_bytes ? tp_local_alloc(block, l->bias_bytes) : NULL;
+    run_steps(&line, tiles.first * l->steps, tiles.count * l->steps);
     if (block->pass == TP_PASS_COMPUTE)
         replay_compute(&line, tiles.first * l->steps, tiles.count * l->steps);
-    else
-        run_steps(&line, tiles.first * l->steps, tiles.count * l->steps);
 }

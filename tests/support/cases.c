@@ -1,10 +1,10 @@
 #include "tests/support/cases.h"
 
-#include "core/launch.h"
 #include "core/machine.h"
 #include "core/store.h"
 #include "core/text.h"
 #include "profiler/measure.h"
+#include "profiler/traffic.h"
 #include "tests/support/test.h"
 
 tp_case case_of(const char *op, const char *settings, const tp_tensor *inputs, int input_count)
@@ -66,7 +66,7 @@ void rig_measure(rig *r, unsigned metric_groups, tp_run *run)
 {
     static tp_host host;
     tp_host_describe(&host);
-    const int counts[] = {tp_launch_cores(&r->plan), r->plan.threads};
+    const int counts[] = {tp_plan_working_cores(&r->plan), r->plan.threads};
     for (; host.roofs_count < TP_COUNT(counts); host.roofs_count++) {
         tp_roofs *roofs = &host.roofs[host.roofs_count];
         *roofs = tp_roofs_none(r->plan.isa, counts[host.roofs_count]);

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "core/text.h"
 #include "profiler/verify.h"
 #include "tui/commands/application.h"
@@ -19,6 +21,11 @@ static tp_status profile_case(const tp_batch_case *current, tp_run *run, tp_erro
     else
         tp_next_on_same_cases(run, &tp_tune_command, current->arguments,
                               TP_OPTION_BIT(TP_OPTION_SET));
+    /* One command to tune is enough, and this one keeps the user's store and inputs. */
+    for (int i = 0; i < run->advice_count; i++)
+        if (strstr(run->advice[i].command, "tileprof tune ") &&
+            strlen(run->next_command) < sizeof run->advice[i].command)
+            TP_TEXT_SET(run->advice[i].command, "%s", run->next_command);
     return TP_OK;
 }
 
