@@ -57,6 +57,24 @@ TEST(a_printed_unit_is_honoured_and_none_is_invented)
         "takes only '1.5' of '1.5e-05'");
 }
 
+TEST(part_of_a_number_is_no_cost)
+{
+    run_json(0, "tileprof tune --command 'echo {c} us' --metric '([0-9.]+) us' --strategy grid "
+                "--param \"c=950,'1,234',1.5e-05,2e3,-1,time-960,--970\" --json");
+    assert_statuses("ok failed failed failed failed ok ok");
+    static const char *const cases[][2] = {
+        {"'took.*([0-9.]+) ms' --param c=981", "takes only '1' of '981'"},
+        {"'took ([0-9.]+)' --param \"c='1,934'\"", "takes only '1' of '1,934'"},
+    };
+    for (int i = 0; i < TP_COUNT(cases); i++) {
+        char line[256];
+        TP_TEXT_SET(line, "tileprof tune --command 'echo took {c} ms' --metric %s", cases[i][0]);
+        assert_contains(tp_test_expect(1, line).err, cases[i][1]);
+    }
+    run_json(0, "tileprof tune --command 'echo 1,{c},3' --metric ',([0-9]+),' --param c=7 --json");
+    assert_true(json_number("runs.0.tuning.cost.median") == 7);
+}
+
 TEST(noise_that_never_converges_ends_and_is_reported)
 {
     write_script("run",
@@ -202,6 +220,7 @@ int main(void)
         FOLDER_TEST(costs_of_zero_nan_and_infinity_never_win),
         FOLDER_TEST(with_no_good_trial_nothing_is_stored_and_the_cause_is_shown),
         FOLDER_TEST(a_printed_unit_is_honoured_and_none_is_invented),
+        FOLDER_TEST(part_of_a_number_is_no_cost),
         FOLDER_TEST(noise_that_never_converges_ends_and_is_reported),
         FOLDER_TEST(no_illegal_pair_runs_under_any_strategy),
         FOLDER_TEST(values_are_arguments_and_come_back_from_the_store),

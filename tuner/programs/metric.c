@@ -81,17 +81,21 @@ static double unit_in_us(const char *text)
     return 0;
 }
 
+typedef struct {
+    regmatch_t whole, group;
+} match;
+
 /* The last, since programs print their warm-up first and their summary last. */
-static regmatch_t last_group(const regex_t *pattern, const tp_program_result *result)
+static match last_match(const regex_t *pattern, const tp_program_result *result)
 {
     const regoff_t length = (regoff_t)result->output_bytes;
-    regmatch_t last = {.rm_so = -1};
+    match last = {.group.rm_so = -1};
     for (regoff_t from = 0; from < length;) {
         regmatch_t found[2] = {{.rm_so = from, .rm_eo = length}};
         if (regexec(pattern, result->output, TP_COUNT(found), found, REG_STARTEND) != 0)
             break;
         if (found[1].rm_eo > found[1].rm_so)
-            last = found[1];
+            last = (match){.whole = found[0], .group = found[1]};
         from = found[0].rm_eo + (found[0].rm_eo == found[0].rm_so);
     }
     return last;
@@ -108,19 +112,60 @@ static bool continues_number(const char *rest)
     return isdigit((unsigned char)*rest);
 }
 
+/* Whether a group starts within a number, as it does at the "5" of "125", "1.5", "-5" and "1e-5". A
+ * hyphen after a word and a row of dots are only punctuation. */
+static bool starts_inside_number(const char *output, regoff_t start)
+{
+    unsigned char back[4] = "    "; /* back[i] is i places before the group. */
+    for (int i = 0; i < TP_COUNT(back) && i <= start; i++)
+        back[i] = (unsigned char)output[start - i];
+    if (!isdigit(back[0]) && back[0] != '.')
+        return false;
+    const int e = back[1] == '-' || back[1] == '+' ? 2 : 1;
+    return isdigit(back[1]) || (back[1] == '.' && isdigit(back[2])) ||
+           (back[1] == '-' && back[2] != '-' && !isalnum(back[2])) ||
+           (tolower(back[e]) == 'e' && isdigit(back[e + 1]));
+}
+
+/* A comma between digits may mark decimals or thousands, unless the pattern itself matched it. */
+static bool is_cut_at_comma(const char *output, match found)
+{
+    const regoff_t start = found.group.rm_so, end = found.group.rm_eo;
+    return (start == found.whole.rm_so && start >= 2 && output[start - 1] == ',' &&
+            isdigit((unsigned char)output[start - 2])) ||
+           (end == found.whole.rm_eo && output[end] == ',' &&
+            isdigit((unsigned char)output[end + 1]) &&
+            !memchr(output + start, '.', (size_t)(end - start)));
+}
+
+static tp_status refuse_part(const char *output, match found, const char *number, tp_error *err)
+{
+    const char *start = output + found.group.rm_so;
+    const char *remedy =
+        starts_inside_number(output, found.group.rm_so) ? "use [0-9.e+-]+, and no .* just before it"
+        : continues_number(output + found.group.rm_eo)  ? "use [0-9.e+-]+"
+        : is_cut_at_comma(output, found) ? "print it with no comma, or put the comma in the pattern"
+                                         : NULL;
+    if (!remedy)
+        return TP_OK;
+    while (start > output && strchr("0123456789.,eE+-", start[-1]))
+        start--;
+    return tp_fail(err, TP_ERR_INPUT, "--metric takes only '%.30s' of '%.*s': %s", number,
+                   (int)strcspn(start, " \t\r\n"), start, remedy);
+}
+
 static tp_status read_printed(const regex_t *pattern, const tp_program_result *result, double *cost,
                               bool *unitless, tp_error *err)
 {
-    regmatch_t group = last_group(pattern, result);
+    const match found = last_match(pattern, result);
+    const regmatch_t group = found.group;
     if (group.rm_so < 0)
         return tp_fail(err, TP_ERR_INPUT, "--metric matches nothing in its output: '%s'",
                        tp_program_complaint(result).text);
     const char *start = result->output + group.rm_so, *rest = result->output + group.rm_eo;
     tp_label number;
     TP_TEXT_SET(number.text, "%.*s", (int)(rest - start), start);
-    if (continues_number(rest))
-        return tp_fail(err, TP_ERR_INPUT, "--metric takes only '%.30s' of '%.*s': use [0-9.e+-]+",
-                       number.text, (int)strcspn(start, " \t\r\n"), start);
+    TP_TRY(refuse_part(result->output, found, number.text, err));
     if (!tp_text_to_real(number.text, cost))
         return tp_fail(err, TP_ERR_INPUT, "its cost '%.40s' is no finite number", number.text);
     double unit_us = unit_in_us(rest);
