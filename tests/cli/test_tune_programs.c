@@ -17,6 +17,17 @@ TEST(each_kind_of_bad_trial_is_a_status)
     assert_no_journal();
 }
 
+TEST(a_step_cut_short_takes_other_groups_with_it)
+{
+    write_script("run", "echo $$ >pid; exec sleep 100");
+#define IN_OWN_GROUP                                                                               \
+    "tileprof tune --command 'timeout 100 setsid -w ./run' --param n=1 --metric wall"
+    tp_test_expect(1, IN_OWN_GROUP " --timeout 1");
+    tp_test_expect(0, WITH_AWAIT "[ -s pid ] && gone $(cat pid) && rm pid");
+    tp_test_expect(0, WITH_AWAIT IN_OWN_GROUP " & await '[ -s pid ]'; kill -KILL $!; "
+                                              "await 'gone $(cat pid)'");
+}
+
 TEST(costs_of_zero_nan_and_infinity_never_win)
 {
     run_json(0, "tileprof tune --command 'echo cost {c} us' --param "
@@ -217,6 +228,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(each_kind_of_bad_trial_is_a_status),
+        FOLDER_TEST(a_step_cut_short_takes_other_groups_with_it),
         FOLDER_TEST(costs_of_zero_nan_and_infinity_never_win),
         FOLDER_TEST(with_no_good_trial_nothing_is_stored_and_the_cause_is_shown),
         FOLDER_TEST(a_printed_unit_is_honoured_and_none_is_invented),

@@ -1,14 +1,16 @@
 /* A keeper process leads the group: it starts the program, times it and reports. If the tuner dies,
- * even by SIGKILL, the keeper is told and ends the whole group. */
+ * even by SIGKILL, or stops waiting, the keeper is told and ends all that the program started. */
 #include "tuner/programs/process.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,16 +20,70 @@
 enum { READ_BYTES = 1 << 16, ROOM_BYTES = 2 * TP_OUTPUT_KEPT_BYTES };
 enum { OUTPUT, REPORT, PIPE_COUNT };
 
-#define ORPHANED_SIGNAL SIGRTMAX
+enum { SWEEPS = 100, SWEEP_NS = 10 * 1000 * 1000, LONGEST_SWEEPING_MS = 3000 };
+
+#define STOP_SIGNAL SIGRTMAX
 
 typedef struct {
     int start_errno, wait_status;
     int64_t wall_ns;
 } keeper_report;
 
-static void end_group(__attribute__((unused)) int signal_number)
+static _Noreturn void end_group(void)
 {
     kill(0, SIGKILL);
+    _exit(1);
+}
+
+static bool is_child(int64_t process)
+{
+    /* Only a child can be waited for. Nothing is reaped here. */
+    siginfo_t info;
+    return waitid(P_PID, (id_t)process, &info, WEXITED | WNOHANG | WNOWAIT) == 0;
+}
+
+/* False when there was none to kill. */
+static bool kill_children(void)
+{
+    DIR *processes = opendir("/proc");
+    if (!processes)
+        return false;
+    bool killed = false;
+    for (const struct dirent *entry; (entry = readdir(processes));) {
+        int64_t process;
+        if (tp_text_to_int(entry->d_name, &process) && is_child(process))
+            killed |= kill((pid_t)process, SIGKILL) == 0;
+    }
+    closedir(processes);
+    return killed;
+}
+
+/* `timeout` and `mpirun` put programs in groups of their own. The keeper adopts the children of
+ * those that it kills, so it reaches every generation in turn. */
+static _Noreturn void end_descendants(void)
+{
+    for (int sweep = 0; sweep < SWEEPS && kill_children(); sweep++) {
+        nanosleep(&(struct timespec){.tv_nsec = SWEEP_NS}, NULL);
+        while (waitpid(-1, NULL, WNOHANG) > 0)
+            continue;
+    }
+    end_group();
+}
+
+static int await_program(pid_t program)
+{
+    sigset_t awaited;
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    sigaddset(&awaited, STOP_SIGNAL);
+    for (;;) {
+        if (sigwaitinfo(&awaited, NULL) == STOP_SIGNAL)
+            end_descendants();
+        int status;
+        for (pid_t ended; (ended = waitpid(-1, &status, WNOHANG)) > 0;)
+            if (ended == program)
+                return status;
+    }
 }
 
 static keeper_report run_and_wait(char *const *words, int output)
@@ -47,7 +103,7 @@ static keeper_report run_and_wait(char *const *words, int output)
     keeper_report report = {
         .start_errno = posix_spawnp(&program, words[0], NULL, &attributes, words, environ)};
     if (report.start_errno == 0)
-        report.wait_status = tp_wait_reap(program);
+        report.wait_status = await_program(program);
     report.wall_ns = tp_clock_ns() - start_ns;
     return report;
 }
@@ -57,15 +113,14 @@ static _Noreturn void keep(char *const *words, int output, int report_pipe)
     /* Scripts signal their own group to clean up, which must not end the keeper. */
     sigset_t blocked;
     sigfillset(&blocked);
-    sigdelset(&blocked, ORPHANED_SIGNAL);
     sigprocmask(SIG_SETMASK, &blocked, NULL);
     if (setpgid(0, 0) != 0)
         _exit(1);
-    signal(ORPHANED_SIGNAL, end_group);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
     signal(SIGCHLD, SIG_DFL);
     keeper_report report = run_and_wait(words, output);
     if (write(report_pipe, &report, sizeof report) == sizeof report)
-        end_group(0);
+        end_group();
     _exit(1);
 }
 
@@ -98,6 +153,15 @@ static void conclude(tp_program_result *result, const keeper_report *report)
         TP_TEXT_SET(result->ending.why.text, "could not start: %s", strerror(report->start_errno));
 }
 
+/* The report's pipe closes when the keeper has ended. */
+static void stop_keeper(pid_t keeper, struct pollfd *report)
+{
+    kill(keeper, STOP_SIGNAL);
+    kill(keeper, SIGCONT); /* The program may have stopped its group. */
+    while (poll(report, 1, LONGEST_SWEEPING_MS) < 0 && errno == EINTR)
+        continue;
+}
+
 static void follow(tp_program_result *result, pid_t keeper, int pipes[PIPE_COUNT][2],
                    const tp_patience *patience)
 {
@@ -113,6 +177,8 @@ static void follow(tp_program_result *result, pid_t keeper, int pipes[PIPE_COUNT
     while ((ready = tp_wait_poll(&wait, watched, PIPE_COUNT, &result->ending)) &&
            !watched[REPORT].revents)
         read_output(result, pipes[OUTPUT][0]);
+    if (!ready)
+        stop_keeper(keeper, &watched[REPORT]);
     kill(-keeper, SIGKILL);
     keeper_report report = {.wait_status = tp_wait_reap(keeper)};
     /* With no report, the program killed its group, and the keeper's own end stands for its. */
@@ -134,7 +200,7 @@ tp_status tp_program_run(tp_program_result *result, char *const *words, const tp
     pid_t keeper = -1;
     if (result->output && pipe2(pipes[OUTPUT], O_CLOEXEC) == 0 &&
         pipe2(pipes[REPORT], O_CLOEXEC) == 0)
-        keeper = tp_fork_dependent(ORPHANED_SIGNAL);
+        keeper = tp_fork_dependent(STOP_SIGNAL);
     if (keeper == 0)
         keep(words, pipes[OUTPUT][1], pipes[REPORT][1]);
     tp_status status = TP_OK;
