@@ -28,7 +28,7 @@ typedef struct {
 void tp_point_reader_take(void *reader, const char *name, const char *text);
 bool tp_point_reader_is_legal(const tp_point_reader *reader);
 
-/* The contents of the files that a trial depended on. */
+/* The contents of the files, and the environment, that a trial depended on. */
 typedef struct {
     uint64_t hash;
     uint64_t ignored; /* Tells the subject which files it left out. */

@@ -43,6 +43,16 @@ TEST(an_edit_to_a_named_file_voids_the_journal)
     assert_no_journal();
 }
 
+TEST(only_variables_that_matter_void_the_journal)
+{
+    kill_at_third_trial();
+    tp_test_expect(0, "mkdir kept && cp *.journal kept");
+    run_json(0, "ASCEND_RT_VISIBLE_DEVICES=77 " TUNE);
+    assert_true(json_number("runs.0.tuning.resumed_trials") == 0);
+    run_json(0, "mv kept/* . && SSH_TTY=another " TUNE);
+    assert_true(json_number("runs.0.tuning.resumed_trials") == 2);
+}
+
 TEST(an_interrupt_stores_the_best_so_far_and_can_be_resumed)
 {
     write_program();
@@ -87,6 +97,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_killed_tuner_leaves_no_process_and_resumes),
         FOLDER_TEST(an_edit_to_a_named_file_voids_the_journal),
+        FOLDER_TEST(only_variables_that_matter_void_the_journal),
         FOLDER_TEST(an_interrupt_stores_the_best_so_far_and_can_be_resumed),
         FOLDER_TEST(a_second_interrupt_leaves_at_once),
         FOLDER_TEST(cases_that_were_finished_are_not_searched_again),

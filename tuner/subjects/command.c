@@ -1,5 +1,6 @@
 /* Any program: a trial builds, runs and checks it with a point's values as arguments. */
 #include <errno.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <math.h>
 #include <string.h>
@@ -33,6 +34,7 @@ typedef struct {
     uint64_t built; /* A hash of the words of the build that is in place, or 0. */
     double build_seconds;
     tp_file_cache files;
+    uint64_t environment;
     uint64_t written; /* The files that the last good trial wrote. */
 } command;
 
@@ -118,6 +120,43 @@ static tp_status sample(command *c, tp_entrant *entrant, double *cost, bool *uni
     return TP_OK;
 }
 
+/* Only variables that choose code, devices or threads count: many others differ in every login and
+ * batch job, and would let nothing resume. A sum, so that their order does not count. */
+static uint64_t hash_environment(void)
+{
+    static const char *const patterns[] = {"PATH=*",
+                                           "PYTHONPATH=*",
+                                           "LD_*",
+                                           "CC=*",
+                                           "CXX=*",
+                                           "CFLAGS=*",
+                                           "CXXFLAGS=*",
+                                           "CPPFLAGS=*",
+                                           "LDFLAGS=*",
+                                           "ASCEND_*",
+                                           "*_VISIBLE_DEVICES=*",
+                                           "OMP_*",
+                                           "GOMP_*",
+                                           "KMP_*",
+                                           "*_NUM_THREADS=*"};
+    uint64_t sum = 0;
+    for (char **variable = environ; *variable; variable++) {
+        uint64_t hash = 0;
+        for (int i = 0; i < TP_COUNT(patterns) && !hash; i++)
+            if (fnmatch(patterns[i], *variable, 0) == 0)
+                tp_hash_text(&hash, *variable);
+        sum += hash;
+    }
+    return sum;
+}
+
+/* The environment is in each trial's stamp rather than in the journal's conditions, so that a start
+ * in the wrong shell does not erase the earlier trials. */
+static uint64_t hash_surroundings(command *c, uint64_t ignored_files)
+{
+    return tp_named_files_hash(&c->files, c->words, STEP_COUNT, ignored_files) ^ c->environment;
+}
+
 static tp_status run_trial(command *c, tp_entrant *entrant, tp_error *err)
 {
     const tp_file_hashes before = tp_named_files_states(c->words, STEP_COUNT);
@@ -127,8 +166,7 @@ static tp_status run_trial(command *c, tp_entrant *entrant, tp_error *err)
     const tp_file_hashes after = tp_named_files_states(c->words, STEP_COUNT);
     const uint64_t written = tp_named_files_changed(&before, &after);
     entrant->stamp.ignored = written | c->written;
-    entrant->stamp.hash =
-        tp_named_files_hash(&c->files, c->words, STEP_COUNT, entrant->stamp.ignored);
+    entrant->stamp.hash = hash_surroundings(c, entrant->stamp.ignored);
     if (is_going(entrant)) {
         entrant->duration = tp_duration_of(&cost, 1);
         c->written = written;
@@ -198,8 +236,7 @@ static tp_status race(tp_subject *subject, tp_entrant *entrants, int count,
 static bool is_current(tp_subject *subject, const tp_point *point, tp_file_stamp stamp)
 {
     command *c = (command *)subject;
-    return fill_words(c, point, NULL) == TP_OK &&
-           tp_named_files_hash(&c->files, c->words, STEP_COUNT, stamp.ignored) == stamp.hash;
+    return fill_words(c, point, NULL) == TP_OK && hash_surroundings(c, stamp.ignored) == stamp.hash;
 }
 
 static void describe(const tp_subject *subject, const tp_entrant *entrant, tp_run *run)
@@ -270,6 +307,7 @@ tp_status tp_subject_of_command(const tp_command_lines *lines, const tp_subject_
     TP_TRY(tp_subject_survey(s, request, err));
 
     char folder[PATH_MAX];
+    c->environment = hash_environment();
     tp_hash_number(&s->name, c->foreign.identity);
     tp_hash_text(&s->conditions, lines->metric);
     tp_hash_text(&s->conditions, getcwd(folder, sizeof folder));
