@@ -50,8 +50,8 @@ static tp_status write_line(tp_journal *journal, cJSON *line, tp_error *err)
     return status;
 }
 
-tp_status tp_journal_append(tp_journal *journal, const tp_subject *subject,
-                            const tp_trial_record *record, tp_error *err)
+static tp_status append(tp_journal *journal, const tp_subject *subject,
+                        const tp_trial_record *record, bool overrules, tp_error *err)
 {
     if (!journal->file)
         return TP_OK;
@@ -71,6 +71,8 @@ tp_status tp_journal_append(tp_journal *journal, const tp_subject *subject,
     } else {
         cJSON_AddStringToObject(line, "detail", entrant->detail);
     }
+    if (overrules)
+        cJSON_AddTrueToObject(line, "overrules");
     cJSON_AddStringToObject(line, "files", tp_hash_label(entrant->stamp.hash).text);
     cJSON_AddStringToObject(line, "files_ignored", tp_hash_label(entrant->stamp.ignored).text);
     tp_status status = write_line(journal, line, err);
@@ -78,6 +80,18 @@ tp_status tp_journal_append(tp_journal *journal, const tp_subject *subject,
     if (status != TP_OK)
         tp_journal_close(journal);
     return status;
+}
+
+tp_status tp_journal_append(tp_journal *journal, const tp_subject *subject,
+                            const tp_trial_record *record, tp_error *err)
+{
+    return append(journal, subject, record, false, err);
+}
+
+tp_status tp_journal_disqualify(tp_journal *journal, const tp_subject *subject,
+                                const tp_entrant *entrant, tp_error *err)
+{
+    return append(journal, subject, &(tp_trial_record){.entrant = *entrant}, true, err);
 }
 
 static bool read_record(const cJSON *line, const tp_space *space, tp_trial_record *record)
@@ -120,10 +134,13 @@ static tp_status take_record(tp_journal *journal, const cJSON *line, tp_subject 
     if (!read_record(line, subject->space, &record))
         return TP_OK;
     const tp_entrant *entrant = &record.entrant;
-    if (!subject->kind->is_current ||
-        subject->kind->is_current(subject, &entrant->candidate.point, entrant->stamp))
+    if (subject->kind->is_current &&
+        !subject->kind->is_current(subject, &entrant->candidate.point, entrant->stamp))
+        journal->discarded = true;
+    else if (cJSON_HasObjectItem(line, "overrules") && tp_trial_log_find(log, &entrant->candidate))
+        tp_trial_log_disqualify(log, entrant);
+    else
         return tp_trial_log_add(log, &record, err);
-    journal->discarded = true;
     return TP_OK;
 }
 

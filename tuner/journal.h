@@ -23,6 +23,10 @@ tp_status tp_journal_open(tp_journal *journal, const char *store_path, tp_subjec
 tp_status tp_journal_append(tp_journal *journal, const tp_subject *subject,
                             const tp_trial_record *record, tp_error *err);
 
+/* Likewise, for one that failed after its trial had passed. */
+tp_status tp_journal_disqualify(tp_journal *journal, const tp_subject *subject,
+                                const tp_entrant *entrant, tp_error *err);
+
 /* The file stays if it has any trial. */
 void tp_journal_close(tp_journal *journal);
 

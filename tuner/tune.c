@@ -204,6 +204,11 @@ static tp_status crown(tuning *t, const tp_entrant **winner, tp_check *check, tp
             break;
         note_failure(t, &checked);
         tp_trial_log_disqualify(&t->log, &checked);
+        /* One that is wrong only now and then must not get another chance on resuming. */
+        tp_error fault;
+        if (checked.status == TP_TRIAL_WRONG &&
+            tp_journal_disqualify(&t->journal, t->subject, &checked, &fault) != TP_OK)
+            note(t, "%s; going on without it", fault.message);
         *next = checked;
     }
     return TP_OK;

@@ -298,6 +298,15 @@ TEST(a_journal_cut_anywhere_loses_only_the_cut_record)
     }
 }
 
+TEST(a_finalist_that_was_wrong_once_stays_out_after_resuming)
+{
+    PLANT(TILE(20, 300), TILE(10, 200, .fault = WRONG_IN_A_FEW));
+    assert_ok(tune_within(0));
+    world.tiles[1].fault = SOUND;
+    assert_int_equal(winner(), 20);
+    assert_trials("20 ok, 10 wrong");
+}
+
 TEST(a_journal_of_another_kernel_is_started_afresh)
 {
     PLANT(TILE(20, 300), TILE(10, 200));
@@ -343,6 +352,7 @@ int main(void)
         FOLDER_TEST(the_incumbent_defends_its_place_without_a_trial),
         FOLDER_TEST(an_interrupt_keeps_the_best_so_far),
         FOLDER_TEST(a_journal_cut_anywhere_loses_only_the_cut_record),
+        FOLDER_TEST(a_finalist_that_was_wrong_once_stays_out_after_resuming),
         FOLDER_TEST(a_journal_of_another_kernel_is_started_afresh),
         FOLDER_TEST(a_damaged_record_costs_one_trial_and_a_newer_journal_is_left_alone),
     };
