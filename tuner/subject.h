@@ -86,6 +86,8 @@ struct tp_subject {
     bool recorded;   /* Its costs are looked up: they have no noise, and need no cores. */
     tp_rival rivals[TP_MAX_RIVALS];
     int rival_count;
+    /* A stored winner that cannot be run, and that a new one replaces unopposed; or empty. */
+    tp_label unopposed;
     bool has_hint;
     tp_point hint; /* Worth an early trial. */
     /* Hashes of what is tuned, and of all else that decides a trial's result. */

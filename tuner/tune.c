@@ -306,6 +306,9 @@ static tp_status store_winner(tuning *t, const tp_entrant *winner, tp_tune_resul
         subject->kind->store(subject, t->options->store_path, winner, &default_duration,
                              result->run.check.outcome == TP_PASSED, err);
     result->stored = status == TP_OK;
+    if (result->stored && subject->unopposed.text[0])
+        note(t, "replacing the stored %s, which is outside this space and may be better",
+             subject->unopposed.text);
     if (status != TP_OK)
         tp_error_prefix(err, "the winner, %s, was not stored",
                         tp_settings_label(&result->run.config).text);

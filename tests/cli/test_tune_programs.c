@@ -139,6 +139,14 @@ TEST(values_are_arguments_and_come_back_from_the_store)
     assert_false(tp_test_exists("hit"));
 }
 
+TEST(a_stored_winner_outside_the_space_is_named_when_replaced)
+{
+    run_json(0, "tileprof tune --command 'echo cost {n}' --param n=9,3" BY_PRINTED_COST);
+    assert_contains(
+        run_json(0, "tileprof tune --command 'echo cost {n}' --param n=9,8" BY_PRINTED_COST).err,
+        "replacing the stored n=3,");
+}
+
 TEST(builds_are_not_repeated_for_parameters_of_the_run)
 {
     write_script("build", "echo $1 >>builds; echo $1 >built");
@@ -236,6 +244,7 @@ int main(void)
         FOLDER_TEST(noise_that_never_converges_ends_and_is_reported),
         FOLDER_TEST(no_illegal_pair_runs_under_any_strategy),
         FOLDER_TEST(values_are_arguments_and_come_back_from_the_store),
+        FOLDER_TEST(a_stored_winner_outside_the_space_is_named_when_replaced),
         FOLDER_TEST(builds_are_not_repeated_for_parameters_of_the_run),
         FOLDER_TEST(wall_times_the_program_and_a_limit_ends_the_search),
         FOLDER_TEST(endless_output_and_stdin_cannot_stall_a_trial),

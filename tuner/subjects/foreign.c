@@ -43,6 +43,19 @@ tp_status tp_foreign_store(const tp_subject *subject, const char *path, const tp
     return tp_store_put_subject(path, &key, &entry, err);
 }
 
+typedef struct {
+    tp_point_reader reader;
+    tp_label label;
+} stored_winner;
+
+static void take_setting(void *context, const char *name, const char *text)
+{
+    stored_winner *stored = context;
+    tp_point_reader_take(&stored->reader, name, text);
+    tp_text_append(stored->label.text, sizeof stored->label.text, "%s%s=%s",
+                   stored->label.text[0] ? "," : "", name, text);
+}
+
 tp_status tp_foreign_add_stored(tp_foreign_subject *foreign, const char *path, tp_error *err)
 {
     tp_subject *subject = &foreign->subject;
@@ -50,12 +63,14 @@ tp_status tp_foreign_add_stored(tp_foreign_subject *foreign, const char *path, t
         return TP_OK;
     tp_label kernel;
     const tp_store_subject key = key_of(foreign, &kernel);
-    tp_point_reader reader = {.space = subject->space};
+    stored_winner stored = {.reader.space = subject->space};
     bool found;
-    TP_TRY(tp_store_peek_subject(path, &key, tp_point_reader_take, &reader, &found, err));
-    if (found && tp_point_reader_is_legal(&reader))
+    TP_TRY(tp_store_peek_subject(path, &key, take_setting, &stored, &found, err));
+    if (found && tp_point_reader_is_legal(&stored.reader))
         subject->rivals[subject->rival_count++] =
-            (tp_rival){.name = "the stored", .candidate.point = reader.point};
+            (tp_rival){.name = "the stored", .candidate.point = stored.reader.point};
+    else if (found)
+        subject->unopposed = stored.label;
     return TP_OK;
 }
 
