@@ -71,6 +71,18 @@ static tp_status pin_all(tp_space *space, const tp_assignments *pins, tp_error *
     return TP_OK;
 }
 
+static tp_status refuse_pinned(tp_texts params, const tp_assignments *pins, tp_error *err)
+{
+    for (int i = 0; i < params.count; i++) {
+        tp_label name;
+        TP_TEXT_SET(name.text, "%.*s", (int)strcspn(params.items[i], " ="), params.items[i]);
+        if (tp_name_index(name.text, (const char *const *)pins->names, pins->count) >= 0)
+            return tp_fail(err, TP_ERR_INPUT,
+                           "%.80s is both fixed and given values to search: choose one", name.text);
+    }
+    return TP_OK;
+}
+
 static tp_status refuse_repeats(tp_texts params, tp_error *err)
 {
     for (int i = 0; i < params.count; i++) {
@@ -94,6 +106,8 @@ tp_status tp_subject_shape_space(tp_subject *subject, const tp_subject_request *
         TP_TRY(tp_space_constrain(subject->space, request->constraints.items[i], err));
     tp_assignments pins;
     tp_status status = tp_assignments_parse("--set", request->pins, &pins, err);
+    if (status == TP_OK)
+        status = refuse_pinned(request->params, &pins, err);
     if (status == TP_OK)
         status = pin_all(subject->space, &pins, err);
     tp_assignments_free(&pins);

@@ -211,6 +211,7 @@ TEST(mistakes_are_refused_with_their_remedy)
         {"--command echo --param n=1,2 --metric wall", "would change nothing"},
         {"--command echo --metric wall", "add --param"},
         {"--command 'echo {n}' --param n=1 --param N=2 --metric wall", "twice"},
+        {"--command 'echo {n}' --param n=1,2 --set n=3 --metric wall", "both fixed and given"},
         {"--command 'make && ./a {n}' --param n=1,2 --metric wall", "no shell runs it"},
         {"--command './absent {n}' --param n=1,2 --metric wall", "cannot start './absent'"},
         {"--command 'A=1 echo {n}' --param n=1,2 --metric wall", "put `env` first"},
