@@ -64,9 +64,10 @@ static void put_speedup(tp_page *page, const tp_run *run, const char *rival)
                       tuning->unitless ? "cheaper" : "faster");
         tp_page_words(page, TP_TONE_PLAIN, "than %s ", rival);
     } else {
-        tp_page_words(page, TP_TONE_STRONG, "No clear gain. ");
+        const bool is_worse = has_interval && speedup.high.value < 1;
+        tp_page_words(page, TP_TONE_STRONG, "%s. ", is_worse ? "Worse" : "No clear gain");
         tp_page_words(page, TP_TONE_PLAIN, "%sx the speed of %s%s ", ratio.text, rival,
-                      has_interval && speedup.high.value >= 1 ? ", which is within noise" : "");
+                      has_interval && !is_worse ? ", which is within noise" : "");
     }
     if (has_interval)
         tp_page_phrase(page, TP_TONE_PLAIN, "(95%% interval %s to %s).",

@@ -53,6 +53,15 @@ TEST(the_seed_and_the_budget_decide_the_trials)
     assert_null(strstr(first, "imported,10,"));
 }
 
+TEST(a_narrowed_search_that_loses_clearly_says_so)
+{
+    tp_test_result result =
+        tp_test_expect(0, "tileprof tune Add --shape 65536 --threads 1 --where 'tile_length==1' "
+                          "--param tile_length=1 --budget 1");
+    assert_contains(result.out, "Worse.");
+    assert_contains(result.err, "not stored");
+}
+
 TEST(trials_export_as_csv_and_as_t4)
 {
     write_script("run", "[ $1 != 2 ] && echo cost 1500 us");
@@ -108,6 +117,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(a_replay_is_imported_and_stores_nothing_unasked),
         FOLDER_TEST(the_seed_and_the_budget_decide_the_trials),
+        FOLDER_TEST(a_narrowed_search_that_loses_clearly_says_so),
         FOLDER_TEST(trials_export_as_csv_and_as_t4),
         FOLDER_TEST(an_operator_is_reported_on_one_screen_and_its_store_as_a_header),
     };
