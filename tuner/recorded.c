@@ -26,7 +26,8 @@ typedef struct {
 } timing;
 
 typedef struct {
-    bool has_header;
+    bool has_header, is_export;
+    tp_label case_name; /* Of an export's first row. */
     int time_column, axis_count, columns[TP_MAX_AXES];
     double unit_us;
     tp_table_row header;
@@ -59,10 +60,43 @@ static bool is_time_column(const char *name)
     return unit_of(name) != 0;
 }
 
+/* The parameters of `report --format trials` lie between these. */
+static const char *const export_head[] = {"case", "source", "trial"};
+static const char *const export_tail[] = {"status", "duration_us", "cost", "samples", "detail"};
+
+static bool is_export(const tp_table_row *header)
+{
+    const int tail = header->count - TP_COUNT(export_tail);
+    bool same = tail > TP_COUNT(export_head);
+    for (int i = 0; same && i < TP_COUNT(export_head); i++)
+        same = strcmp(header->cells[i].text, export_head[i]) == 0;
+    for (int i = 0; same && i < TP_COUNT(export_tail); i++)
+        same = strcmp(header->cells[tail + i].text, export_tail[i]) == 0;
+    return same;
+}
+
+/* A column with no name holds row numbers, or nothing. */
+static bool is_parameter(const reader *r, int column)
+{
+    if (r->is_export)
+        return column >= TP_COUNT(export_head) && column < r->header.count - TP_COUNT(export_tail);
+    return r->header.cells[column].text[0] != '\0';
+}
+
+static tp_status keep_to_one_case(reader *r, const char *name, tp_error *err)
+{
+    if (r->count == 0)
+        TP_TEXT_SET(r->case_name.text, "%s", name);
+    if (strcmp(r->case_name.text, name) == 0)
+        return TP_OK;
+    return tp_fail(err, TP_ERR_INPUT, "'%.100s' is a second case: keep the rows of one", name);
+}
+
 static tp_status read_header(reader *r, const tp_table_row *row, tp_error *err)
 {
     r->has_header = true;
     r->header = *row;
+    r->is_export = is_export(row);
     for (int column = 0; column < row->count; column++) {
         const char *name = row->cells[column].text;
         for (int other = 0; name[0] && other < column; other++)
@@ -74,7 +108,7 @@ static tp_status read_header(reader *r, const tp_table_row *row, tp_error *err)
         if (is_time_column(name)) {
             r->time_column = column;
             r->unit_us = unit_of(name);
-        } else if (name[0]) { /* One with no name holds row numbers, or nothing. */
+        } else if (is_parameter(r, column)) {
             if (r->axis_count == TP_MAX_AXES)
                 return tp_fail(err, TP_ERR_LIMIT, "the limit is %d parameters", TP_MAX_AXES);
             r->columns[r->axis_count] = column;
@@ -138,6 +172,8 @@ static tp_status read_row(void *context, tp_table_row *row, tp_error *err)
         return tp_fail(err, TP_ERR_INPUT,
                        "it has %d cells, and the header %d: put values that hold '%c' in quotes",
                        row->count, r->header.count, row->separator);
+    if (r->is_export)
+        TP_TRY(keep_to_one_case(r, row->cells[0].text, err));
     for (int axis = 0; axis < r->axis_count; axis++) {
         char *text = row->cells[r->columns[axis]].text;
         if (!text[0])

@@ -62,6 +62,20 @@ TEST(a_narrowed_search_that_loses_clearly_says_so)
     assert_contains(result.err, "not stored");
 }
 
+TEST(exported_trials_replay_as_the_same_space)
+{
+    write_space();
+    tp_test_expect(0, "tileprof tune --replay space.csv --strategy grid && "
+                      "tileprof report -o trials.csv");
+    run_json(0, "tileprof tune --replay trials.csv --strategy grid --json");
+    assert_int_equal(cJSON_GetArraySize(json_at("runs.0.trials")), 58);
+    assert_int_equal(cJSON_GetArraySize(json_at("runs.0.tuning.importance")), 2);
+    assert_true(json_number("runs.0.config.x") == 3 && json_number("runs.0.config.y") == 4);
+    tp_test_refuses("echo other,measured,1,0,0,ok,5,N/A,1,N/A >>trials.csv; "
+                    "tileprof tune --replay trials.csv",
+                    "second case");
+}
+
 TEST(trials_export_as_csv_and_as_t4)
 {
     write_script("run", "[ $1 != 2 ] && echo cost 1500 us");
@@ -118,6 +132,7 @@ int main(void)
         FOLDER_TEST(a_replay_is_imported_and_stores_nothing_unasked),
         FOLDER_TEST(the_seed_and_the_budget_decide_the_trials),
         FOLDER_TEST(a_narrowed_search_that_loses_clearly_says_so),
+        FOLDER_TEST(exported_trials_replay_as_the_same_space),
         FOLDER_TEST(trials_export_as_csv_and_as_t4),
         FOLDER_TEST(an_operator_is_reported_on_one_screen_and_its_store_as_a_header),
     };
