@@ -29,7 +29,7 @@ package_cflags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I
 TP_CFLAGS = -std=c11 -D_GNU_SOURCE -I. -Icore/include $(package_cflags) -pthread -fPIC \
             -fvisibility=hidden -ffp-contract=off -Wall -Wextra -Wshadow $(EXTRA_FLAGS)
 LIBRARY_LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARY_PACKAGES)) -pthread -lm
-PROGRAM_LIBS = $(shell $(PKG_CONFIG) --libs $(PROGRAM_PACKAGES)) -pthread -lm
+PROGRAM_LIBS = $(shell $(PKG_CONFIG) --libs $(PROGRAM_PACKAGES)) -lcsv -pthread -lm
 
 # Operator files are built for each instruction set and for recording; *_isa.c for each set.
 OPERATOR_SOURCES := $(wildcard $(patsubst %,kernels/%/*.c,shape numeric reduce select normalize))

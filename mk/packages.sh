@@ -16,17 +16,22 @@ need_library() {
     $PKG_CONFIG --exists "$1" 2>/dev/null || missing="$missing $2"
 }
 
+need_header() {
+    echo "#include <$1>" | $CC -E - >/dev/null 2>&1 || missing="$missing $2"
+}
+
 find_missing() {
     missing=
     for group; do
         case $group in
         build)
             # A compiler can be installed without the C library's headers.
-            echo '#include <stdio.h>' | $CC -E - >/dev/null 2>&1 || missing="$missing gcc libc6-dev"
+            need_header stdio.h 'gcc libc6-dev'
             need_command make make
             need_command "$PKG_CONFIG" pkg-config
             need_library libcjson libcjson-dev
             need_library yaml-0.1 libyaml-dev
+            need_header csv.h libcsv-dev
             need_library ncursesw libncurses-dev
             case $($CC -dumpmachine 2>/dev/null || uname -m) in
             x86_64*) need_library libcpuid libcpuid-dev ;;

@@ -1,7 +1,5 @@
 # `make bench-search SPACES=DIR` runs a strategy over recorded spaces. docs/search.md has the method.
 
-PROGRAM_LIBS += -lcsv
-
 .PHONY: bench-search
 
 bench-search: $(BUILD)/tests/bench/search

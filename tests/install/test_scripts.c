@@ -39,6 +39,7 @@ static void imitate_debian(const char *architecture, int user)
     script("bin/id", body.text);
     script("bin/make", "");
     script("bin/tmux", "");
+    script("bin/mpirun", "");
     script("bin/env", "shift; \"$@\"");
     script("bin/sudo", "echo sudo >>calls; \"$@\"");
     script("bin/apt-get", "echo \"$*\" >>calls; [ \"$1\" != install ] || : >installed");
