@@ -51,7 +51,8 @@ static void size_tensors(tp_plan *plan)
         total += plan->input_bytes[i] = tp_tensor_bytes(&c->inputs[i]);
     for (int i = 0; i < c->output_count; i++)
         total += plan->output_bytes[i] = tp_tensor_bytes(&c->outputs[i]);
-    plan->streaming = total > tp_machine_cache_or_typical(3);
+    plan->streaming =
+        total > tp_machine_cache_or_typical(3) * tp_machine_get()->l3_instances[plan->threads - 1];
 }
 
 static tp_status choose_tiling(tp_plan *plan, tp_error *err)
