@@ -52,10 +52,10 @@ class Buffers:
 
 class Tileprof:
     def __init__(self, binding: str) -> None:
-        self.library = ctypes.CDLL(binding)
-        self.library.bench_bind.restype = ctypes.c_void_p
-        self.library.bench_error.restype = ctypes.c_char_p
-        self.library.bench_tiling.restype = ctypes.c_char_p
+        self.shim = ctypes.CDLL(binding)
+        self.shim.bench_bind.restype = ctypes.c_void_p
+        self.shim.bench_error.restype = ctypes.c_char_p
+        self.shim.bench_tiling.restype = ctypes.c_char_p
 
     def bind(self, case: Case, buffers: Buffers, store: str | None) -> tuple[Call, str]:
         """The call, and the tiling that it uses."""
@@ -63,7 +63,7 @@ class Tileprof:
         shapes = [n for array in buffers.inputs for n in (array.ndim, *array.shape)]
         data = [array.ctypes.data for array in buffers.inputs + outputs]
         plan = ctypes.c_void_p(
-            self.library.bench_bind(
+            self.shim.bench_bind(
                 case.op.encode(),
                 case.dtype.encode(),
                 len(buffers.inputs),
@@ -74,10 +74,10 @@ class Tileprof:
                 store.encode() if store else None,
             )
         )
-        run = self.library.bench_run
+        run = self.shim.bench_run
         if not plan or run(plan) != 0:
-            raise RuntimeError(self.library.bench_error().decode())
-        return lambda: run(plan), self.library.bench_tiling(plan).decode()
+            raise RuntimeError(self.shim.bench_error().decode())
+        return lambda: run(plan), self.shim.bench_tiling(plan).decode()
 
 
 def pytorch(case: Case, buffers: Buffers) -> Call:
