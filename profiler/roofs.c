@@ -116,14 +116,14 @@ static bool was_undisturbed(const probe *p, int cores, int64_t ns)
     return longest_ns >= ns - ns / 10;
 }
 
-/* Raises `*roof` to the best rate a nanosecond. The first sample only fills the caches. */
+/* Raises `*roof` to the best rate a nanosecond. */
 static void raise_roof(double *roof, probe *p, int cores)
 {
     const int64_t per_round = p->peak
                                   ? p->peak->operations_per_round
                                   : p->loops->move(p->memory, p->bytes, p->mix, p->streaming, 0);
     p->rounds = 1;
-    for (int64_t spent_ns = 0, samples = 0; spent_ns < SAMPLING_NS || samples < 2; samples++) {
+    for (int64_t spent_ns = 0, samples = 0; spent_ns < SAMPLING_NS || samples < 3; samples++) {
         int64_t ns = tp_together(cores, run_probe, p);
         if (ns < 0)
             return;
@@ -131,7 +131,7 @@ static void raise_roof(double *roof, probe *p, int cores)
             p->rounds *= 2;
             continue;
         }
-        if (samples > 0 && was_undisturbed(p, cores, ns))
+        if (was_undisturbed(p, cores, ns))
             *roof = fmax(*roof, (double)(per_round * p->rounds * cores) / (double)ns);
         spent_ns += ns;
     }
