@@ -33,9 +33,13 @@ static void write_option(FILE *out, const tp_option_spec *spec)
 
 void tp_help_write_command(FILE *out, const tp_command *command)
 {
-    fprintf(out, "Usage: tileprof %s%s%s%s\n\n%s\n\n%s\nOptions:\n", command->name,
-            command->operand ? " " : "", command->operand ? command->operand : "",
-            command->options ? " [OPTIONS]" : "", command->summary, command->details);
+    fprintf(out, "Usage: tileprof %s", command->name);
+    if (command->operand)
+        fprintf(out, " %s", command->operand);
+    if (command->second_operand)
+        fprintf(out, " %s", command->second_operand);
+    fprintf(out, "%s\n\n%s\n\n%s\nOptions:\n", command->options ? " [OPTIONS]" : "",
+            command->summary, command->details);
     for (tp_option option = 0; option < TP_OPTION_COUNT; option++)
         if (tp_command_takes(command, option))
             write_option(out, &tp_options[option]);

@@ -40,6 +40,9 @@ const tp_option_spec tp_options[TP_OPTION_COUNT] = {
                        .value = "NAME=VALUE",
                        .repeats = true,
                        .help = "fix tiling parameters: tile_length=4096,block_dim=2"},
+    [TP_OPTION_CONFIGS_FROM] = {.name = "--configs-from",
+                                .value = "BASE",
+                                .help = "give each case the tiling that it has in this profile"},
     [TP_OPTION_THREADS] = {.name = "--threads",
                            .value = "N",
                            .help = "threads (default: the physical cores of one NUMA node)"},
@@ -114,6 +117,17 @@ const tp_option_spec tp_options[TP_OPTION_COUNT] = {
     [TP_OPTION_REPLAY] = {.name = "--replay",
                           .value = "FILE",
                           .help = "search a recorded space (CSV), running nothing"},
+    [TP_OPTION_DEVICE] = {.name = "--device",
+                          .value = "N",
+                          .help = "of a capture, only this device"},
+    [TP_OPTION_STEP] = {.name = "--step", .value = "N", .help = "of a capture, only this step"},
+    [TP_OPTION_TIME_RANGE] = {.name = "--time-range",
+                              .value = "FROM:TO",
+                              .help = "of a capture, only this time from its start: 10ms:1.5s"},
+    [TP_OPTION_FAIL_ON_REGRESSION] = {.name = "--fail-on-regression",
+                                      .value = "PERCENT",
+                                      .help =
+                                          "exit with 1 if a case is more than this much slower"},
     [TP_OPTION_SEED] = {.name = "--seed",
                         .value = "N",
                         .help = "the seed of random inputs and searches (default: 0)"},
@@ -234,13 +248,28 @@ static tp_status take_operand(const tp_command *command, const char *word, tp_ar
     if (!command->operand)
         return tp_fail(err, TP_ERR_INPUT, "unexpected '%.200s': %s takes only options", word,
                        command->name);
-    if (arguments->operand)
+    const char **place = arguments->operand && command->second_operand ? &arguments->second_operand
+                                                                       : &arguments->operand;
+    if (*place)
         return tp_fail(err, TP_ERR_INPUT,
                        "unexpected '%.200s': %s has '%.150s' already, and each option takes one "
                        "value",
-                       word, command->name, arguments->operand);
-    arguments->operand = word;
+                       word, command->name, *place);
+    *place = word;
     return TP_OK;
+}
+
+static bool is_required(const char *operand)
+{
+    return operand && operand[0] != '[';
+}
+
+static tp_status refuse_missing(const tp_command *command, const char *operand, tp_error *err)
+{
+    operand += operand[0] == '[';
+    return tp_fail(err, TP_ERR_INPUT, "%s needs %.*s, as in `tileprof %s %s`", command->name,
+                   (int)strcspn(operand, "]"), operand, command->name,
+                   command->examples[0].arguments);
 }
 
 tp_status tp_arguments_parse(const tp_command *command, char *const *words, tp_arguments *arguments,
@@ -258,18 +287,16 @@ tp_status tp_arguments_parse(const tp_command *command, char *const *words, tp_a
         else
             TP_TRY(take_option(command, &words, arguments, err));
     }
-    if (!arguments->operand && command->operand && command->operand[0] != '[')
-        return tp_arguments_refuse_no_operand(arguments, err);
+    if (!arguments->operand && is_required(command->operand))
+        return refuse_missing(command, command->operand, err);
+    if (!arguments->second_operand && is_required(command->second_operand))
+        return refuse_missing(command, command->second_operand, err);
     return TP_OK;
 }
 
 tp_status tp_arguments_refuse_no_operand(const tp_arguments *arguments, tp_error *err)
 {
-    const tp_command *command = arguments->command;
-    const char *operand = command->operand + (command->operand[0] == '[');
-    return tp_fail(err, TP_ERR_INPUT, "%s needs %.*s, as in `tileprof %s %s`", command->name,
-                   (int)strcspn(operand, "]"), operand, command->name,
-                   command->examples[0].arguments);
+    return refuse_missing(arguments->command, arguments->command->operand, err);
 }
 
 void tp_arguments_free(tp_arguments *arguments)

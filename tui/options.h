@@ -13,6 +13,7 @@ typedef enum {
     TP_OPTION_INPUT,
     TP_OPTION_SAVE,
     TP_OPTION_SET,
+    TP_OPTION_CONFIGS_FROM,
     TP_OPTION_THREADS,
     TP_OPTION_CACHE,
     TP_OPTION_WARM_UP,
@@ -37,6 +38,10 @@ typedef enum {
     TP_OPTION_CHECK,
     TP_OPTION_COST, /* --metric */
     TP_OPTION_REPLAY,
+    TP_OPTION_DEVICE,
+    TP_OPTION_STEP,
+    TP_OPTION_TIME_RANGE,
+    TP_OPTION_FAIL_ON_REGRESSION,
     TP_OPTION_SEED,
     TP_OPTION_STORE,
     TP_OPTION_OUTPUT, /* --output DIR */
@@ -47,6 +52,7 @@ typedef enum {
     TP_OPTION_COUNT
 } tp_option;
 
+_Static_assert(TP_OPTION_COUNT <= 64, "a command's options are the bits of a uint64_t");
 #define TP_OPTION_BIT(option) (UINT64_C(1) << (option))
 #define TP_DEFAULT_STORE "tuning.json"
 
@@ -67,6 +73,7 @@ typedef struct tp_command tp_command;
 typedef struct {
     const tp_command *command;
     const char *operand;              /* NULL when there is none. */
+    const char *second_operand;       /* Likewise. */
     tp_texts values[TP_OPTION_COUNT]; /* In the order given; "" for an option with no value. */
 } tp_arguments;
 

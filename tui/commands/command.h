@@ -14,8 +14,9 @@ typedef struct {
 
 struct tp_command {
     const char *name;
-    const char *summary; /* One line of up to 64 characters, for the list of commands. */
-    const char *operand; /* "WHAT" is required, "[PATH]" is optional, and NULL takes none. */
+    const char *summary;        /* One line of up to 64 characters, for the list of commands. */
+    const char *operand;        /* "WHAT" is required, "[PATH]" is optional, and NULL takes none. */
+    const char *second_operand; /* Likewise. */
     const char *details; /* Lines of up to 80 columns for its --help, each ending in a newline. */
     uint64_t options;    /* TP_OPTION_BIT of each that it takes; the parser refuses the rest. */
     tp_example examples[TP_MAX_EXAMPLES + 1];
