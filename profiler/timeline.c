@@ -5,9 +5,23 @@
 #include "tileprof/plan.h"
 
 const char *const tp_pipe_names[TP_PIPE_COUNT] = {
-    [TP_PIPE_MTE2] = "mte2", [TP_PIPE_VECTOR] = "vector", [TP_PIPE_CUBE] = "cube",
-    [TP_PIPE_MTE3] = "mte3", [TP_PIPE_SCALAR] = "scalar",
+    [TP_PIPE_MTE2] = "mte2",       [TP_PIPE_VECTOR] = "vector", [TP_PIPE_CUBE] = "cube",
+    [TP_PIPE_MTE3] = "mte3",       [TP_PIPE_SCALAR] = "scalar", [TP_PIPE_MTE1] = "mte1",
+    [TP_PIPE_FIXPIPE] = "fixpipe",
 };
+
+static void free_trace(tp_trace *trace)
+{
+    for (int i = 0; i < trace->file_count; i++)
+        free(trace->files[i].path);
+    for (int i = 0; i < trace->series_count; i++)
+        free(trace->series[i].points);
+    free(trace->files);
+    free(trace->flows);
+    free(trace->categories);
+    free(trace->series);
+    free(trace);
+}
 
 void tp_timeline_free(tp_timeline *timeline)
 {
@@ -16,6 +30,8 @@ void tp_timeline_free(tp_timeline *timeline)
     free(timeline->lanes);
     free(timeline->threads);
     free(timeline->names);
+    if (timeline->trace)
+        free_trace(timeline->trace);
     *timeline = (tp_timeline){0};
 }
 
