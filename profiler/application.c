@@ -34,21 +34,25 @@ const tp_left_out_words tp_left_out_causes[TP_LEFT_COUNT] = {
 
 void tp_application_free(tp_application *application)
 {
-    if (application)
-        tp_timeline_free(&application->timeline);
+    if (!application)
+        return;
+    tp_timeline_free(&application->timeline);
+    free(application->devices);
     free(application);
 }
 
-static int by_op(const void *a, const void *b)
+static int by_op(const void *left, const void *right)
 {
-    return strcmp(((const tp_op_total *)a)->op, ((const tp_op_total *)b)->op);
+    const tp_op_total *a = left, *b = right;
+    return a->work != b->work ? (int)a->work - (int)b->work : strcmp(a->op, b->op);
 }
 
-static int by_time_then_op(const void *a, const void *b)
+static int by_time_then_op(const void *left, const void *right)
 {
-    int64_t first = ((const tp_op_total *)a)->tally.total_ns;
-    int64_t second = ((const tp_op_total *)b)->tally.total_ns;
-    return first != second ? (first < second) - (first > second) : by_op(a, b);
+    const tp_op_total *a = left, *b = right;
+    if (a->work != b->work || a->tally.total_ns == b->tally.total_ns)
+        return by_op(a, b);
+    return a->tally.total_ns < b->tally.total_ns ? 1 : -1;
 }
 
 tp_status tp_application_totals(const tp_application *application, const tp_run *runs,
@@ -63,15 +67,17 @@ tp_status tp_application_totals(const tp_application *application, const tp_run 
     for (int i = 0; i < timeline->name_count; i++)
         if (timeline->names[i].run >= 0)
             ops[count++] = (tp_op_total){.op = runs[timeline->names[i].run].op,
+                                         .work = runs[timeline->names[i].run].task.work,
                                          .tally = timeline->names[i].tally};
     qsort(ops, count, sizeof *ops, by_op);
     for (size_t i = 0; i < count; i++) {
         const tp_op_total next = ops[i];
         if (i == 0 || by_op(&next, &ops[totals->op_count - 1]) != 0)
-            ops[totals->op_count++] = (tp_op_total){.op = next.op};
+            ops[totals->op_count++] = (tp_op_total){.op = next.op, .work = next.work};
         ops[totals->op_count - 1].case_count++;
         tp_tally_add(&ops[totals->op_count - 1].tally, &next.tally);
         tp_tally_add(&totals->all, &next.tally);
+        tp_tally_add(&totals->work[next.work], &next.tally);
     }
     qsort(ops, (size_t)totals->op_count, sizeof *ops, by_time_then_op);
     return TP_OK;

@@ -20,13 +20,24 @@ typedef enum {
 } tp_left_out;
 
 typedef struct {
-    char command[1024];
-    tp_source source; /* Of the calls' times. */
-    int exit_status;  /* As a shell gives it: 128 plus the signal, if one ended the program. */
-    int signal;       /* 0 when it exited. */
+    int64_t id; /* -1 when the capture does not say. */
+    tp_tally work[TP_WORK_COUNT];
+} tp_device;
+
+/* An imported one has a thread for each stream, whose pid is the device; its calls are launches.
+ * One from op_statistic alone has names and tallies, but no lanes. */
+typedef struct {
+    char command[1024]; /* For an imported one, the path that was read. */
+    tp_source source;   /* Of the calls' times. */
+    int exit_status;    /* As a shell gives it: 128 plus the signal, if one ended the program. */
+    int signal;         /* 0 when it exited. */
     int64_t left_out[TP_LEFT_COUNT];
     bool replays_in_full; /* Tables or events were asked for, so the text shows every replay. */
     tp_timeline timeline; /* Its duration is the program's. */
+    /* The rest is for one that was read from tables or a trace. */
+    int64_t origin_ns; /* The timeline's 0, on the capture's clock. */
+    tp_device *devices;
+    int device_count;
 } tp_application;
 
 void tp_application_free(tp_application *application);
@@ -41,14 +52,16 @@ extern const tp_left_out_words tp_left_out_causes[TP_LEFT_COUNT];
 /* The calls of one operator, whatever their cases. */
 typedef struct {
     const char *op;
+    tp_work work;
     int64_t case_count;
     tp_tally tally;
 } tp_op_total;
 
 typedef struct {
-    tp_op_total *ops; /* The costliest first; for free(). */
+    tp_op_total *ops; /* Compute first, and in each work the costliest first; for free(). */
     int op_count;
     tp_tally all;
+    tp_tally work[TP_WORK_COUNT]; /* An operator's share is of its own work's total. */
 } tp_op_totals;
 
 tp_status tp_application_totals(const tp_application *application, const tp_run *runs,

@@ -19,11 +19,19 @@ tp_status tp_profile_add(tp_profile *profile, tp_run *run, tp_error *err)
     return TP_OK;
 }
 
+const tp_timeline *tp_profile_timeline(const tp_profile *profile)
+{
+    if (profile->trace.lane_count > 0)
+        return &profile->trace;
+    return profile->application ? &profile->application->timeline : NULL;
+}
+
 void tp_profile_free(tp_profile *profile)
 {
     for (int64_t i = 0; i < profile->run_count; i++)
         tp_run_free(&profile->runs[i]);
     free(profile->runs);
     tp_application_free(profile->application);
+    tp_timeline_free(&profile->trace);
     *profile = (tp_profile){0};
 }

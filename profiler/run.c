@@ -11,6 +11,10 @@
 const char *const tp_source_names[TP_SOURCE_COUNT] = {
     [TP_MEASURED] = "measured", [TP_MODELLED] = "modelled", [TP_IMPORTED] = "imported"};
 
+const char *const tp_work_names[TP_WORK_COUNT] = {[TP_WORK_COMPUTE] = "compute",
+                                                  [TP_WORK_COMMUNICATION] = "communication",
+                                                  [TP_WORK_WAIT] = "wait"};
+
 const char *const tp_bound_names[TP_BOUND_COUNT] = {
     [TP_BOUND_MEMORY] = "memory",
     [TP_BOUND_COMPUTE] = "compute",
@@ -89,6 +93,9 @@ void tp_run_free(tp_run *run)
     tp_tuning_free(&run->tuning);
     tp_metrics_free(&run->metrics);
     tp_counters_free(&run->counters);
+    for (tp_task_text text = 0; text < TP_TASK_TEXT_COUNT; text++)
+        free(run->task.texts[text]);
+    run->task = (tp_task){0};
     free(run->advice);
     run->advice = NULL;
     run->advice_count = 0;
@@ -98,6 +105,12 @@ tp_label tp_run_label(const tp_run *run)
 {
     return tp_signature_label(run->op, run->inputs, run->input_count);
 }
+
+bool tp_run_has_pipe(const tp_run *run, tp_pipe pipe)
+{
+    return pipe <= TP_PIPE_SCALAR || run->pipes[pipe].known;
+}
+
 const tp_figure *tp_run_arithmetic(const tp_run *run)
 {
     return &run->pipes[run->pipes[TP_PIPE_CUBE].known ? TP_PIPE_CUBE : TP_PIPE_VECTOR];

@@ -58,13 +58,36 @@ typedef struct {
     char command[512];
 } tp_advice;
 
+/* Communication and waits are totalled apart from compute. */
+typedef enum { TP_WORK_COMPUTE, TP_WORK_COMMUNICATION, TP_WORK_WAIT, TP_WORK_COUNT } tp_work;
+
+typedef enum {
+    TP_TASK_NAME, /* Of its first launch. */
+    TP_TASK_CORE, /* "AI_VECTOR_CORE" */
+    TP_TASK_INPUT_SHAPES,
+    TP_TASK_INPUT_TYPES,
+    TP_TASK_INPUT_FORMATS,
+    TP_TASK_OUTPUT_SHAPES,
+    TP_TASK_OUTPUT_TYPES,
+    TP_TASK_OUTPUT_FORMATS,
+    TP_TASK_TEXT_COUNT
+} tp_task_text;
+
+/* What a table said of a run, in the table's words: a device has tensors that tp_tensor cannot
+ * hold. The run owns the texts; one that the table lacks is NULL. */
+typedef struct {
+    tp_work work;
+    char *texts[TP_TASK_TEXT_COUNT];
+} tp_task;
+
 typedef struct {
     char op[64];
-    char target[32]; /* "cpu" */
+    char target[32]; /* "cpu", or "Ascend" for a chip that its capture does not name. */
     tp_source source;
     int input_count, output_count;
     tp_tensor inputs[TP_MAX_INPUTS], outputs[TP_MAX_OUTPUTS]; /* Without data. */
     tp_settings attrs;
+    tp_task task;
 
     tp_settings config;
     char config_origin[16]; /* "heuristic", "stored", "borrowed", "set" or "tuned". */
@@ -101,6 +124,9 @@ typedef struct {
 void tp_run_init(tp_run *run, const tp_plan *plan);
 void tp_run_free(tp_run *run);
 
+/* Only an NPU has MTE1 and Fixpipe; a run on a CPU neither shows nor exports them. */
+bool tp_run_has_pipe(const tp_run *run, tp_pipe pipe);
+
 /* The ratio of whichever of the vector and cube pipes it uses. */
 const tp_figure *tp_run_arithmetic(const tp_run *run);
 
@@ -109,6 +135,7 @@ tp_label tp_run_label(const tp_run *run);
 
 /* Names as files spell them, indexed by the enums. Unknown and none are NULL. */
 extern const char *const tp_source_names[TP_SOURCE_COUNT];
+extern const char *const tp_work_names[TP_WORK_COUNT];
 extern const char *const tp_bound_names[TP_BOUND_COUNT];
 extern const char *const tp_pipe_method_names[TP_PIPES_METHOD_COUNT];
 

@@ -21,6 +21,14 @@ void tp_csv_put_replay(tp_csv_row *row, const tp_run *run);
 
 /* For a profile with an application: one row for each launch, and one for each operator. */
 tp_status tp_csv_write_launches(FILE *out, const tp_profile *profile, tp_error *err);
-extern const tp_format tp_op_statistic_format;
+
+/* The tables besides op_summary, which is tp_csv_format. Each is named as its file is
+ * ("op_statistic", "OpBasicInfo", "PipeUtilization", "Memory"), and its ending is that file's whole
+ * name, so look these up before ".csv". */
+extern const tp_format tp_op_statistic_format, tp_op_basic_info_format, tp_pipe_utilization_format,
+    tp_memory_format;
+
+/* Writes all five into the folder, which is created if need be. */
+tp_status tp_csv_save_folder(const char *folder, const tp_report *report, tp_error *err);
 
 #endif
