@@ -26,6 +26,8 @@ const tp_pipe_look tp_pipe_looks[TP_PIPE_COUNT] = {
     [TP_PIPE_CUBE] = {.title = "Cube", .work = "matrix arithmetic", .tone = TP_TONE_COMPUTE},
     [TP_PIPE_MTE3] = {.title = "MTE3", .work = "stores", .tone = TP_TONE_STORE},
     [TP_PIPE_SCALAR] = {.title = "Scalar", .work = "loop control", .tone = TP_TONE_SCALAR},
+    [TP_PIPE_MTE1] = {.title = "MTE1", .work = "loads into the cube", .tone = TP_TONE_LOAD},
+    [TP_PIPE_FIXPIPE] = {.title = "Fixpipe", .work = "cube results out", .tone = TP_TONE_STORE},
 };
 
 static void emit_to_file(const tp_page *page, tp_tone tone, const char *text)
@@ -57,6 +59,7 @@ static void break_line(tp_page *page, int indent)
 {
     page->emit(page, TP_TONE_PLAIN, "\n");
     page->column = 0;
+    page->in_columns = false;
     page->indent = page->spaces_owed = indent;
 }
 
@@ -84,6 +87,7 @@ void tp_page_row(tp_page *page, tp_tone tone, const char *label)
 void tp_page_tab(tp_page *page, int column)
 {
     page->spaces_owed = (int)tp_max(2, column - page->column);
+    page->in_columns = true;
 }
 
 void tp_page_verbatim(tp_page *page, tp_tone tone, const char *text)

@@ -43,6 +43,7 @@ struct tp_page {
     int width;
     int column, indent;
     int spaces_owed; /* Held back until a word follows, so that no line ends in a space. */
+    bool in_columns; /* The line has had a tab, so it is part of a table. */
 };
 
 /* Where a row's text starts, after its label. */
