@@ -3,7 +3,7 @@
 #ifndef REPORTS_COMPARISON_H
 #define REPORTS_COMPARISON_H
 
-#include "profiler/profile.h"
+#include "reports/open.h"
 
 typedef enum { TP_SIDE_A, TP_SIDE_B, TP_SIDE_COUNT } tp_side;
 
@@ -17,22 +17,37 @@ typedef enum {
     TP_CHANGE_ONLY_IN_A,
     TP_CHANGE_ONLY_IN_B,
     TP_CHANGE_COUNT
-} tp_change;
+} tp_case_change;
 
 /* Where an interval comes from. */
 typedef enum {
     TP_BASIS_NONE,
-    TP_BASIS_WITHIN_RUN, /* The samples of single runs, which hide the drift between runs. */
+    TP_BASIS_WITHIN_RUN, /* The samples of too few runs to show the drift between runs. */
     TP_BASIS_BETWEEN_RUNS,
     TP_BASIS_PAIRED_RUNS, /* Interleaved runs, each against its neighbour. */
     TP_BASIS_COUNT
 } tp_basis;
 
+/* What a case ran under, besides the code. */
+typedef enum {
+    TP_CONDITION_SOURCE, /* With its target. */
+    TP_CONDITION_ISA,
+    TP_CONDITION_THREADS,
+    TP_CONDITION_CACHE,
+    TP_CONDITION_ORIGIN,
+    TP_CONDITION_TILING,
+    TP_CONDITION_COUNT
+} tp_condition;
+
+/* The config_origin of a tiling that --configs-from gave. */
+#define TP_BASELINE_ORIGIN "baseline"
+
 /* One case on one side. */
 typedef struct {
-    int run_count;       /* The profiles that timed it. */
+    int run_count;       /* The runs that the figures rest on. */
     tp_figure median_us; /* Over those. */
     tp_label config;     /* As --set takes it. */
+    bool failed;         /* A run failed its check. */
 } tp_case_side;
 
 /* The pipe whose time, its ratio times the duration, moved furthest the way the duration did. */
@@ -45,23 +60,30 @@ typedef struct {
 
 typedef struct {
     tp_label label; /* "Add float16 1024x1024, 1024x1024", as it came: not yet safe to print. */
-    tp_change change;
+    tp_case_change change;
     tp_figure ratio;  /* B's time over A's. */
     double low, high; /* Its 95% interval, unless the basis is none. */
     tp_basis basis;
+    /* For paired runs, a low end that holds for all the comparison's cases at once; 0 if there are
+     * too few pairs for one. */
+    double joint_low;
     tp_pipe_change pipe;
     tp_case_side sides[TP_SIDE_COUNT];
-    tp_label differences; /* What else is not alike, such as the threads; may be empty. */
+    unsigned differing;   /* A bit for each tp_condition that is not alike in A and B. */
+    unsigned varying;     /* Likewise, among the repeats of one side. */
+    tp_label differences; /* Both in words: "threads 1 against 2". May be empty. */
 } tp_compared_case;
 
-enum { TP_MAX_COMPARISON_NOTES = 8 };
+enum { TP_MAX_COMPARISON_NOTES = 8, TP_MAX_REPEATS = 200 };
 
 typedef struct {
     struct {
-        tp_label name;   /* Its path. */
-        tp_label source; /* "measured on cpu" */
+        tp_label name;    /* Its path. */
+        tp_label source;  /* "measured on cpu" */
+        tp_label machine; /* Empty when the profile does not say. */
         int profile_count;
     } sides[TP_SIDE_COUNT];
+    bool machines_differ;    /* Between any two profiles. */
     tp_compared_case *cases; /* In A's order, then those that only B has. */
     int64_t case_count;
     int64_t counts[TP_CHANGE_COUNT];
@@ -70,14 +92,24 @@ typedef struct {
     int note_count;
 } tp_comparison;
 
+/* Each path is what tp_open takes, except that a folder of profiles means all of them, as repeats.
+ * On failure there is nothing to free. */
+tp_status tp_comparison_open(const char *path_a, const char *path_b, const tp_open_options *options,
+                             tp_comparison *comparison, tp_error *err);
 void tp_comparison_free(tp_comparison *comparison);
 
 /* "slower", "within noise", "only in A" */
 extern const char *const tp_change_words[TP_CHANGE_COUNT];
 
+/* "threads", "origin" */
+extern const char *const tp_condition_names[TP_CONDITION_COUNT];
+
 /* "1.15x", "1.12 to 1.18" and "MTE2 41.20 us to 52.00 us". Each is empty when it is unknown. */
 tp_label tp_compared_ratio_label(const tp_compared_case *compared);
 tp_label tp_compared_interval_label(const tp_compared_case *compared);
 tp_label tp_compared_pipe_label(const tp_compared_case *compared, bool unicode);
+
+/* "2 slower, 1 faster, 7 within noise" */
+tp_label tp_comparison_counts_label(const tp_comparison *comparison);
 
 #endif

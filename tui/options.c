@@ -122,8 +122,8 @@ const tp_option_spec tp_options[TP_OPTION_COUNT] = {
                           .help = "of a capture, only this device"},
     [TP_OPTION_STEP] = {.name = "--step", .value = "N", .help = "of a capture, only this step"},
     [TP_OPTION_TIME_RANGE] = {.name = "--time-range",
-                              .value = "FROM:TO",
-                              .help = "of a capture, only this time from its start: 10ms:1.5s"},
+                              .value = "FROM..TO",
+                              .help = "of a capture, only what starts in this time: 2ms..3.5ms"},
     [TP_OPTION_FAIL_ON_REGRESSION] = {.name = "--fail-on-regression",
                                       .value = "PERCENT",
                                       .help =
