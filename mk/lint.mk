@@ -10,11 +10,12 @@ TIDY_TARGETS = $(addprefix tidy/,$(filter-out $(PER_ISA_SOURCES),$(call lint_fil
     $(foreach isa,$(ISAS),$(addprefix tidy-$(isa)/,$(PER_ISA_SOURCES))) \
     $(addprefix tidy-record/,$(OPERATOR_SOURCES))
 
-.PHONY: lint lint-format lint-shell lint-python
+.PHONY: lint lint-format lint-shell lint-python lint-scripts
 
 lint:
 	@sh mk/packages.sh check build test lint
-	@$(MAKE) -s -k -j$(LINT_JOBS) --output-sync lint-format lint-shell lint-python $(TIDY_TARGETS)
+	@$(MAKE) -s -k -j$(LINT_JOBS) --output-sync lint-format lint-shell lint-python lint-scripts \
+	    $(TIDY_TARGETS)
 
 lint-format:
 	@echo "  FORMAT"
@@ -26,6 +27,9 @@ lint-shell:
 
 lint-python:
 	@sh mk/lint-python.sh $(BUILD) $(call lint_files,*.py)
+
+lint-scripts:
+	@sh mk/lint-scripts.sh $(BUILD) $(call lint_files,*.js)
 
 # Without carets, clang also keeps quiet about the warnings that it hid in system headers.
 define tidy_rule

@@ -16,8 +16,8 @@ const tp_format tp_header_format = {.name = "header", .ending = ".h", .write = w
 
 /* The header comes last, since it is no format of a profile. */
 static const tp_format *const formats[] = {
-    &tp_text_format,   &tp_csv_format, &tp_json_format,   &tp_trace_format,
-    &tp_trials_format, &tp_t4_format,  &tp_header_format,
+    &tp_text_format,  &tp_html_format,   &tp_markdown_format, &tp_csv_format,    &tp_json_format,
+    &tp_trace_format, &tp_trials_format, &tp_t4_format,       &tp_header_format,
 };
 
 enum { FORMAT_COUNT = sizeof formats / sizeof(const tp_format *) };

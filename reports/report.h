@@ -25,7 +25,7 @@ typedef struct {
 } tp_format;
 
 extern const tp_format tp_text_format, tp_csv_format, tp_json_format, tp_trace_format,
-    tp_trials_format, tp_t4_format, tp_header_format;
+    tp_html_format, tp_markdown_format, tp_trials_format, tp_t4_format, tp_header_format;
 
 /* tp_format_at lists the formats of a profile, and returns NULL past the last. */
 const tp_format *tp_format_at(int index);
