@@ -64,9 +64,10 @@ typedef struct {
     tp_figure ratio;  /* B's time over A's. */
     double low, high; /* Its 95% interval, unless the basis is none. */
     tp_basis basis;
-    /* For paired runs, a low end that holds for all the comparison's cases at once; 0 if there are
-     * too few pairs for one. */
-    double joint_low;
+    /* A stricter low end, for a gate. That of paired runs holds for all the comparison's cases at
+     * once, and is 0 with too few pairs; that of others allows for as much drift again as was seen.
+     */
+    double sure_low;
     tp_pipe_change pipe;
     tp_case_side sides[TP_SIDE_COUNT];
     unsigned differing;   /* A bit for each tp_condition that is not alike in A and B. */
@@ -74,7 +75,7 @@ typedef struct {
     tp_label differences; /* Both in words: "threads 1 against 2". May be empty. */
 } tp_compared_case;
 
-enum { TP_MAX_COMPARISON_NOTES = 8, TP_MAX_REPEATS = 200 };
+enum { TP_MAX_COMPARISON_NOTES = 8, TP_MAX_REPEATS = 200 /* Of a case, on one side. */ };
 
 typedef struct {
     struct {

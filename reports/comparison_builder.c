@@ -96,6 +96,11 @@ static tp_status add_repeat(tp_repeats *repeats, const tp_run *run, double made_
     const tp_duration *duration = &run->duration;
     if (duration->samples <= 0 || !is_time(duration->median_us))
         return TP_OK;
+    if (repeats->count == TP_MAX_REPEATS)
+        return tp_fail(
+            err, TP_ERR_LIMIT,
+            "%s is past the limit of %d runs a side: name one profile, or move the older ones away",
+            tp_run_label(run).text, TP_MAX_REPEATS);
     tp_repeat *grown = reallocarray(repeats->items, (size_t)repeats->count + 1, sizeof *grown);
     if (!grown)
         return fail_for_memory(err);
@@ -134,9 +139,6 @@ tp_status tp_comparison_add(tp_comparison_builder *builder, tp_side side, const 
                             double made_s, tp_error *err)
 {
     tp_comparison *comparison = &builder->comparison;
-    if (comparison->sides[side].profile_count == TP_MAX_REPEATS)
-        return tp_fail(err, TP_ERR_LIMIT, "a side is past the limit of %d profiles: use fewer",
-                       TP_MAX_REPEATS);
     note_machine(comparison, side, &profile->host);
     comparison->sides[side].profile_count++;
     const int serial =

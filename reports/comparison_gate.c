@@ -146,16 +146,15 @@ static bool lacks_runs(const tp_comparison *comparison, tp_gate *gate)
 }
 
 /* Interleaving cancels drift, so there it is enough that the case is surely slower and most likely
- * past the limit. Otherwise the limit is the only margin against drift that neither side saw. */
+ * past the limit. Otherwise its whole interval must be past it. */
 tp_gate_mark tp_gate_mark_of(const tp_gate *gate, const tp_compared_case *compared)
 {
     const double limit = 1 + gate->limit_percent / 100;
     if (!gate->judged_times || compared->high <= limit)
         return TP_MARK_NONE;
-    const bool regressed = compared->basis == TP_BASIS_PAIRED_RUNS
-                               ? compared->ratio.value > limit && compared->joint_low > 1
-                               : compared->low > limit;
-    return regressed ? TP_MARK_REGRESSED : TP_MARK_UNDECIDED;
+    const double ratio =
+        compared->basis == TP_BASIS_PAIRED_RUNS ? compared->ratio.value : compared->low;
+    return ratio > limit && compared->sure_low > 1 ? TP_MARK_REGRESSED : TP_MARK_UNDECIDED;
 }
 
 static void judge_times(const tp_comparison *comparison, tp_gate *gate)

@@ -134,7 +134,7 @@ static void estimate_paired(const tp_repeats repeats[TP_SIDE_COUNT], tp_ratio_wo
     compared->ratio = tp_figure_of(exp(sort_for_median(means, count)));
     compared->low = exp(means[alone - 1]);
     compared->high = exp(means[count - alone]);
-    compared->joint_low = joint > 0 ? exp(means[joint - 1]) : 0;
+    compared->sure_low = joint > 0 ? exp(means[joint - 1]) : 0;
     compared->basis = TP_BASIS_PAIRED_RUNS;
 }
 
@@ -168,6 +168,8 @@ static void estimate_unpaired(const tp_repeats repeats[TP_SIDE_COUNT], tp_compar
         return;
     compared->low = least_us[TP_SIDE_B] / most_us[TP_SIDE_A];
     compared->high = most_us[TP_SIDE_B] / least_us[TP_SIDE_A];
+    compared->sure_low = compared->low / fmax(most_us[TP_SIDE_A] / least_us[TP_SIDE_A],
+                                              most_us[TP_SIDE_B] / least_us[TP_SIDE_B]);
     compared->basis = are_enough ? TP_BASIS_BETWEEN_RUNS : TP_BASIS_WITHIN_RUN;
 }
 
@@ -194,7 +196,7 @@ static tp_pipe_change find_changed_pipe(const tp_repeats repeats[TP_SIDE_COUNT],
     tp_pipe_change found = {.why_unknown = why_pipes_do_not_compare(repeats, compared)};
     if (found.why_unknown)
         return found;
-    found.why_unknown = "no pipe's time accounts for a quarter of the change";
+    found.why_unknown = "none explains it alone: their overlap may have changed";
     const double change_us =
         (compared->ratio.value - 1) * compared->sides[TP_SIDE_A].median_us.value;
     double largest_share = 0.25;

@@ -63,11 +63,6 @@ static tp_status visit_entries(const char *folder, struct dirent *const *entries
                                const tp_open_options *options, const tp_repeats_visitor *visitor,
                                tp_error *err)
 {
-    if (count > TP_MAX_REPEATS)
-        return tp_fail(err, TP_ERR_LIMIT,
-                       "'%.300s' has %d profiles, past the limit of %d repeats: name one of them, "
-                       "or move the older ones away",
-                       folder, count, TP_MAX_REPEATS);
     const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
     for (int i = 0; i < count; i++) {
         tp_path path;

@@ -1,6 +1,10 @@
 #include "tui/help.h"
 
+#include <string.h>
+
 #include "core/text.h"
+
+enum { USAGE_COLUMNS = 18 };
 
 static void write_example(FILE *out, const tp_command *command, const tp_example *example)
 {
@@ -19,7 +23,7 @@ void tp_help_write_overview(FILE *out)
     for (int i = 0; tp_command_at(i); i++)
         write_example(out, tp_command_at(i), &tp_command_at(i)->examples[0]);
     fputs("\n`tileprof COMMAND --help` gives its options; `tileprof --version` the version.\n"
-          "Exit status: 0 done, 1 a check failed, 2 bad input or usage.\n",
+          "Exit status: 0 done, 1 a check or a gate failed, 2 bad input or usage.\n",
           out);
 }
 
@@ -28,7 +32,10 @@ static void write_option(FILE *out, const tp_option_spec *spec)
     tp_label usage;
     TP_TEXT_SET(usage.text, "%s%s%s %s", spec->alias ? spec->alias : "", spec->alias ? ", " : "",
                 spec->name, spec->value ? spec->value : "");
-    fprintf(out, "  %-18s %s\n", usage.text, spec->help);
+    const bool is_long = strlen(usage.text) > USAGE_COLUMNS;
+    if (is_long)
+        fprintf(out, "  %s\n", usage.text);
+    fprintf(out, "  %-*s %s\n", USAGE_COLUMNS, is_long ? "" : usage.text, spec->help);
 }
 
 void tp_help_write_command(FILE *out, const tp_command *command)

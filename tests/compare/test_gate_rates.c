@@ -83,8 +83,9 @@ static int failures(experiment e)
 TEST(an_unchanged_build_fails_at_most_once_in_twenty)
 {
     const experiment unchanged[] = {
-        {1, 6, true, 1},  {1, 15, true, 1},  {5, 8, true, 1},  {20, 10, true, 1},
-        {1, 6, false, 1}, {1, 15, false, 1}, {5, 8, false, 1}, {20, 10, false, 1},
+        {1, 6, true, 1},   {1, 15, true, 1},   {5, 8, true, 1},
+        {20, 10, true, 1}, {1, 6, false, 1},   {1, 15, false, 1},
+        {5, 8, false, 1},  {20, 10, false, 1}, {20, 20, false, 1},
     };
     for (int i = 0; i < TP_COUNT(unchanged); i++)
         assert_in_range(failures(unchanged[i]), 0, TRIALS / 20);
@@ -93,6 +94,12 @@ TEST(an_unchanged_build_fails_at_most_once_in_twenty)
 TEST(the_suggested_rounds_catch_fifteen_percent)
 {
     assert_in_range(failures((experiment){1, 15, true, 1.15}), TRIALS * 8 / 10, TRIALS);
+    assert_in_range(failures((experiment){5, 17, true, 1.15}), TRIALS / 2, TRIALS);
+}
+
+TEST(runs_in_blocks_still_catch_what_drift_cannot_explain)
+{
+    assert_in_range(failures((experiment){1, 10, false, 3}), TRIALS * 9 / 10, TRIALS);
 }
 
 /* Or the simulation would be too kind to prove anything. */
@@ -116,6 +123,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_unchanged_build_fails_at_most_once_in_twenty),
         cmocka_unit_test(the_suggested_rounds_catch_fifteen_percent),
+        cmocka_unit_test(runs_in_blocks_still_catch_what_drift_cannot_explain),
         cmocka_unit_test(single_runs_on_this_machine_would_raise_many_alarms),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -25,7 +25,7 @@ struct tp_command {
 };
 
 extern const tp_command tp_profile_command, tp_tune_command, tp_verify_command, tp_view_command,
-    tp_report_command, tp_ops_command, tp_machine_command;
+    tp_report_command, tp_compare_command, tp_ops_command, tp_machine_command;
 
 /* In the order of --help. tp_command_at returns NULL past the last. */
 const tp_command *tp_command_at(int index);

@@ -4,8 +4,8 @@
 #include "core/text.h"
 
 static const tp_command *const commands[] = {
-    &tp_profile_command, &tp_tune_command, &tp_verify_command,  &tp_view_command,
-    &tp_report_command,  &tp_ops_command,  &tp_machine_command,
+    &tp_profile_command, &tp_tune_command,    &tp_verify_command, &tp_view_command,
+    &tp_report_command,  &tp_compare_command, &tp_ops_command,    &tp_machine_command,
 };
 
 const tp_command *tp_command_at(int index)

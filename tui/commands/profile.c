@@ -2,20 +2,29 @@
 
 #include "core/text.h"
 #include "profiler/verify.h"
+#include "reports/comparison.h"
 #include "tui/commands/application.h"
 #include "tui/commands/batch.h"
+#include "tui/commands/compare_baseline.h"
 #include "tui/commands/measuring.h"
 #include "tui/commands/next.h"
 
-static tp_status profile_case(const tp_batch_case *current, tp_run *run, tp_error *err)
+typedef struct {
+    tp_measure_options measuring;
+    const char *baseline_path; /* NULL without --configs-from. */
+    tp_baseline baseline;
+} profiling;
+
+static tp_status check_and_measure(const tp_batch_case *current, tp_run *run, tp_error *err)
 {
+    const profiling *p = current->context;
     tp_plan plan;
     TP_TRY(tp_batch_check(current, TP_EFFORT_PROFILE, &plan, run, err));
     if (run->check.outcome == TP_FAILED) {
         tp_next_on_same_cases(run, &tp_verify_command, current->arguments, 0);
         return TP_OK;
     }
-    TP_TRY(tp_measure(current->workload, &plan, current->context, current->host, run, err));
+    TP_TRY(tp_measure(current->workload, &plan, &p->measuring, current->host, run, err));
     if (plan.origin == TP_ORIGIN_STORED)
         tp_next_view(run, current->arguments);
     else
@@ -29,8 +38,29 @@ static tp_status profile_case(const tp_batch_case *current, tp_run *run, tp_erro
     return TP_OK;
 }
 
-static tp_status read_options(const tp_arguments *arguments, void *options, tp_error *err)
+static tp_status profile_case(const tp_batch_case *current, tp_run *run, tp_error *err)
 {
+    profiling *p = current->context;
+    if (!p->baseline_path)
+        return check_and_measure(current, run, err);
+    /* The same memory, under the baseline's tiling. */
+    tp_workload workload = *current->workload;
+    tp_batch_case retiled = *current;
+    retiled.workload = &workload;
+    bool found;
+    TP_TRY(tp_baseline_apply(&p->baseline, &workload.of, &found, err));
+    if (!found)
+        tp_console_note("warning: %s does not have %s, which gets its usual tiling",
+                        p->baseline_path, tp_case_label(&workload.of).text);
+    TP_TRY(check_and_measure(&retiled, run, err));
+    if (found)
+        TP_TEXT_SET(run->config_origin, TP_BASELINE_ORIGIN);
+    return TP_OK;
+}
+
+static tp_status read_options(const tp_arguments *arguments, void *context, tp_error *err)
+{
+    profiling *p = context;
     static const tp_option for_programs[] = {TP_OPTION_KERNEL_NAME, TP_OPTION_LAUNCH_COUNT,
                                              TP_OPTION_LAUNCH_SKIP};
     for (int i = 0; i < TP_COUNT(for_programs); i++)
@@ -39,20 +69,27 @@ static tp_status read_options(const tp_arguments *arguments, void *options, tp_e
                 err, TP_ERR_INPUT,
                 "%s chooses among a program's calls: give --application, or leave it out",
                 tp_options[for_programs[i]].name);
-    return tp_measuring_read(arguments, options, err);
+    TP_TRY(tp_measuring_read(arguments, &p->measuring, err));
+    if (!p->baseline_path)
+        return TP_OK;
+    if (tp_option_given(arguments, TP_OPTION_SET))
+        return tp_fail(err, TP_ERR_INPUT, "--configs-from and --set both fix the tiling: keep one");
+    return tp_baseline_read(p->baseline_path, &p->baseline, err);
 }
 
 static tp_exit run_profile(const tp_arguments *arguments)
 {
     if (tp_option_given(arguments, TP_OPTION_APPLICATION))
         return tp_application_run(arguments);
-    tp_measure_options options;
+    profiling p = {.baseline_path = tp_option_text(arguments, TP_OPTION_CONFIGS_FROM)};
     const tp_batch_job job = {.plans_from_store = true,
                               .saves_profile = true,
-                              .context = &options,
+                              .context = &p,
                               .prepare = read_options,
                               .run_case = profile_case};
-    return tp_batch_run(&job, arguments);
+    const tp_exit status = tp_batch_run(&job, arguments);
+    tp_baseline_free(&p.baseline);
+    return status;
 }
 
 const tp_command tp_profile_command = {
@@ -60,14 +97,15 @@ const tp_command tp_profile_command = {
     .summary = "Check an operator, time it, and show what limits it",
     .operand = "[WHAT]",
     .details = TP_BATCH_DETAILS
-    "The tiling is what --set fixes, else the stored best, else a heuristic's. A case\n"
-    "that fails its check is not timed. The profile is saved for `view` and `report`.\n",
+    "The tiling is what --set or --configs-from fixes, else the stored best, else a\n"
+    "heuristic's. A case that fails its check is not timed. The profile is saved for\n"
+    "`view`, `report` and `compare`.\n",
     .options = TP_BATCH_OPTIONS | TP_OPTION_BIT(TP_OPTION_SAVE) | TP_OPTION_BIT(TP_OPTION_OUTPUT) |
                TP_OPTION_BIT(TP_OPTION_CACHE) | TP_OPTION_BIT(TP_OPTION_WARM_UP) |
                TP_OPTION_BIT(TP_OPTION_METRICS) | TP_OPTION_BIT(TP_OPTION_EVENTS) |
                TP_OPTION_BIT(TP_OPTION_TARGET) | TP_OPTION_BIT(TP_OPTION_APPLICATION) |
                TP_OPTION_BIT(TP_OPTION_KERNEL_NAME) | TP_OPTION_BIT(TP_OPTION_LAUNCH_COUNT) |
-               TP_OPTION_BIT(TP_OPTION_LAUNCH_SKIP),
+               TP_OPTION_BIT(TP_OPTION_LAUNCH_SKIP) | TP_OPTION_BIT(TP_OPTION_CONFIGS_FROM),
     .examples =
         {
             {.purpose = "One operator on random data",
