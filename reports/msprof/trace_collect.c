@@ -8,7 +8,6 @@
 #include "core/text.h"
 #include "reports/msprof/trace_draft.h"
 #include "reports/trace.h"
-#include "tuner/hash.h"
 
 typedef struct {
     const char *phase, *name, *category, *pid, *tid, *ts, *dur, *id; /* Empty when missing. */
@@ -148,12 +147,8 @@ static tp_status take_complete(tp_draft *draft, event *e, tp_error *err)
 /* Ids are local to a category, and to the files that share pids. */
 static uint64_t id_of(const tp_draft *draft, const event *e, const char *name)
 {
-    uint64_t hash = 0;
-    tp_hash_number(&hash, (uint64_t)draft->folder);
-    tp_hash_text(&hash, e->category);
-    tp_hash_text(&hash, name);
-    tp_hash_text(&hash, e->id);
-    return hash;
+    uint64_t hash = tp_short_hash((uint64_t)draft->folder << 32, e->category);
+    return tp_short_hash(tp_short_hash(hash, name), e->id);
 }
 
 static tp_status take_mark(tp_draft *draft, event *e, tp_error *err)

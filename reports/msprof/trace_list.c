@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tuner/hash.h"
-
 tp_status tp_list_reserve(void *items, int64_t *capacity, int64_t count, size_t item_bytes,
                           tp_error *err)
 {
@@ -70,8 +68,7 @@ tp_status tp_keys_index(tp_keys *keys, int64_t scope, const char *text, int32_t 
         TP_TRY(add_slots(keys, err));
     size_t bytes = strlen(text) + 1;
     tp_key key = {.scope = scope, .text_offset = keys->texts.count};
-    tp_hash_number(&key.hash, (uint64_t)scope);
-    tp_hash_bytes(&key.hash, text, bytes);
+    key.hash = tp_short_hash((uint64_t)scope * UINT64_C(0x9E3779B97F4A7C15), text);
     int32_t *slot = slot_of(keys, key.hash, scope, text);
     if (!*slot) {
         TP_TRY(tp_list_reserve(&keys->texts.items, &keys->texts.capacity,

@@ -35,6 +35,16 @@ void tp_list_sort(void *items, int64_t count, size_t item_bytes,
 #define TP_SORT(list, order) tp_list_sort((list).items, (list).count, sizeof *(list).items, order)
 #define TP_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* FNV-1a, carried on from `hash`. On texts this short it is quicker than tp_hash_text. */
+static inline uint64_t tp_short_hash(uint64_t hash, const char *text)
+{
+    hash ^= UINT64_C(0xCBF29CE484222325);
+    do
+        hash = (hash ^ (unsigned char)*text) * UINT64_C(0x100000001B3);
+    while (*text++);
+    return hash;
+}
+
 typedef struct {
     uint64_t hash;
     int64_t scope, text_offset;
