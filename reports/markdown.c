@@ -34,7 +34,8 @@ static void put_piece(FILE *out, const tp_row_piece *piece)
 static void put_row(void *context, const tp_row *row)
 {
     FILE *out = context;
-    if (!has_room(out))
+    /* The pipes get a table instead. */
+    if (!has_room(out) || strcmp(row->label, "Pipes") == 0)
         return;
     if (row->label[0])
         fprintf(out, "\n- **%s:** ", row->label);
@@ -253,10 +254,13 @@ static void put_findings(FILE *out, const case_table *table)
         tp_markdown_put_code(out, tp_run_label(run).text);
         fputs(failed ? ": **wrong results.** " : ": ", out);
         tp_markdown_put_words(out, failed ? run->check.detail : run->verdict);
-        if (!failed && run->advice_count > 0) {
-            fputc(' ', out);
-            tp_markdown_put_words(out, run->advice[0].evidence);
-        }
+        if (failed || run->advice_count == 0)
+            continue;
+        fputs(run->advice->command[0] ? " Try " : " ", out);
+        if (run->advice->command[0])
+            tp_markdown_put_code(out, run->advice->command);
+        else
+            tp_markdown_put_words(out, run->advice->evidence);
     }
     fputc('\n', out);
 }
@@ -271,6 +275,9 @@ static void put_cases(FILE *out, const case_table *table)
         fputs("\n</details>\n", out);
     }
     fputs("\nFailed cases come first, then the costliest. ", out);
+    if (table->cases->calls.count > 0 && table->cases->run->check.outcome != TP_UNCHECKED)
+        fputs("The columns after Total are of each case replayed alone on " TP_REPLAY_DATA ". ",
+              out);
     if (listed < table->count)
         fprintf(out, "Not listed: %s. ", tp_plural_label(table->count - listed, "case").text);
     fputs("? is unknown; `--format html` gives every case, and the reasons.\n", out);

@@ -1,6 +1,8 @@
 /* Axes for the roofline and the search's progress. */
 
-/** @typedef {{low: number, high: number, ticks: number[], share: (value: number) => number}} Axis */
+/**
+ * @typedef {{low: number, high: number, ticks: number[], share: (value: number) => number}} Axis
+ */
 
 /**
  * @param {number[]} values Above 0.
@@ -50,7 +52,11 @@ function chart(across, up) {
   const turned = `translate(12 ${(top + bottom) / 2}) rotate(-90)`;
   const element = svg(
     "svg",
-    { class: "chart", viewBox: `0 0 ${width} ${height}`, "aria-label": `${up.title} by ${across.title}` },
+    {
+      class: "chart",
+      viewBox: `0 0 ${width} ${height}`,
+      "aria-label": `${up.title} by ${across.title}`,
+    },
     ...across.ticks.flatMap((tick) => [
       svg("path", { class: "grid", d: `M${x(tick)} ${top}V${bottom}` }),
       svg("text", { x: x(tick), y: bottom + 16, ...middle }, label(tick)),

@@ -6,9 +6,9 @@
  * @typedef {Record<string, string | number | null>} Config
  * @typedef {{unknown?: Record<string, string>}} Reasoned Why each null is null, by its path.
  * @typedef {{median: Figure, low: Figure, high: Figure, total: Figure, samples: Figure}} Duration
- * @typedef {{count: number, total_ns: Figure, mean_ns: Figure, min_ns: Figure, max_ns: Figure}} Tally
+ * @typedef {{count: number} & Record<"total_ns" | "mean_ns" | "min_ns" | "max_ns", Figure>} Tally
  * @typedef {Reasoned & {config: Config, status: string, duration_us: Figure, cost?: number}} Trial
- * @typedef {Reasoned & {group: string, name: string, total: Figure, blocks: Figure[] | null}} Metric
+ * @typedef {Reasoned & {group: string, name: string, total: Figure, blocks: Figure[]?}} Metric
  */
 
 /**
@@ -25,7 +25,7 @@
  * @property {Figure} gflops
  * @property {Figure} roof_fraction
  * @property {string | null} bound
- * @property {{level: string | null, cores: Figure, gbs: Figure, gflops: Figure, intensity: Figure}} roofline
+ * @property {{level: string?} & Record<"cores" | "gbs" | "gflops" | "intensity", Figure>} roofline
  * @property {Metric[]} metrics
  * @property {Trial[]} trials
  * @property {{speedup: Figure, speedup_low: Figure, speedup_high: Figure, cost?: Duration,
@@ -34,10 +34,11 @@
  */
 
 /**
+ * @typedef {Reasoned & Tally & {op: string, work?: string, cases: number, share: Figure}} Operator
  * @typedef {object} Application
  * @property {string} command
  * @property {string} source
- * @property {(Reasoned & Tally & {op: string, work?: string, cases: number, share: Figure})[]} operators
+ * @property {Operator[]} operators
  * @property {(Tally & {run: number})[]} cases
  * @property {(Reasoned & Tally & {name: string})[]} ranges
  */
@@ -54,7 +55,7 @@
  * @typedef {object} Profile
  * @property {string} version
  * @property {{key: string, title: string, work: string}[]} pipes
- * @property {{machine: Machine, runs: (Reasoned & RunFigures)[], application?: Application}} document
+ * @property {{machine: Machine, runs: RunFigures[], application?: Application}} document
  * @property {RunWording[]} runs
  * @property {Row[]} rows
  * @property {PackedTimeline} [timeline]

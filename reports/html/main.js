@@ -11,7 +11,13 @@ function pair(...cards) {
  * @param {Child[]} tools
  */
 function heading(title, source, ...tools) {
-  return html("header", { class: "heading" }, html("h2", {}, title), source && sourceBadge(source), ...tools);
+  return html(
+    "header",
+    { class: "heading" },
+    html("h2", {}, title),
+    source && sourceBadge(source),
+    ...tools,
+  );
 }
 
 /**
@@ -40,7 +46,11 @@ function caseParts(profile, runs, run, choose) {
     isTuned && heatMapCard(run),
     pair(summary.pipes, summary.advice),
     timeline && timelineCard("timeline", timeline, source, () => {}),
-    pair(isTuned && progressCard(run), isTuned ? null : rooflineCard(profile, runs, run, choose), summary.facts),
+    pair(
+      isTuned && progressCard(run),
+      isTuned ? null : rooflineCard(profile, runs, run, choose),
+      summary.facts,
+    ),
     isTuned && trialsCard(run),
     isTuned && rooflinePointOf(run).length > 0 && pair(rooflineCard(profile, runs, run, choose)),
     metricsCard(run),
@@ -68,7 +78,12 @@ function wholeParts(profile, runs, cases, chooseRun) {
   const { application } = profile.document;
   if (!application && runs.length === 1) return [];
   const sources = [...new Set(runs.map((run) => run.wording.source))];
-  const casesCard = card("cases", "Cases", [...sources.map(sourceBadge), ...cases.tools], cases.element);
+  const casesCard = card(
+    "cases",
+    "Cases",
+    [...sources.map(sourceBadge), ...cases.tools],
+    cases.element,
+  );
   /** @param {string} op */
   function showCasesOf(op) {
     cases.filter.value = op;
@@ -78,7 +93,9 @@ function wholeParts(profile, runs, cases, chooseRun) {
   const source = application?.source ?? "";
   return [
     heading(titleOf(profile, runs), source),
-    application ? card("program", "Summary", [], factsList(groupRows(profile.rows))) : checksLine(runs),
+    application
+      ? card("program", "Summary", [], factsList(groupRows(profile.rows)))
+      : checksLine(runs),
     application && operatorsCard(application, showCasesOf),
     profile.timeline && timelineCard("whole-timeline", profile.timeline, source, chooseRun),
     application && rangesCard(application),
@@ -101,7 +118,11 @@ function topBar({ version, document: { machine } }) {
     "header",
     { class: "top" },
     html("h1", {}, "tileprof"),
-    html("span", { class: "faint" }, [version, machine.model, machine.isa].filter(Boolean).join(" · ")),
+    html(
+      "span",
+      { class: "faint" },
+      [version, machine.model, machine.isa].filter(Boolean).join(" · "),
+    ),
     html("nav"),
     button("Theme", "Switch between light and dark", () =>
       setTheme(document.documentElement.className !== "dark"),
@@ -150,7 +171,11 @@ function startPage() {
 
   document.title = `${titleOf(profile, runs)} · tileprof`;
   const whole = wholeParts(profile, runs, cases, (index) => choose(runs[index]));
-  document.body.append(topBar(profile), html("main", { class: "stack" }, ...whole, chosenCase), tooltip);
+  document.body.append(
+    topBar(profile),
+    html("main", { class: "stack" }, ...whole, chosenCase),
+    tooltip,
+  );
   listCards();
   followAddress();
   addEventListener("hashchange", followAddress);

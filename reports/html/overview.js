@@ -29,7 +29,7 @@ function tallyColumns() {
 function operatorsCard({ operators, source }, showCasesOf) {
   if (operators.length === 0) return null;
   const worksDiffer = operators.some((op) => op.work !== operators[0].work);
-  /** @type {Column<Application["operators"][0]>[]} */
+  /** @type {Column<Operator>[]} */
   const columns = [
     { title: "Operator", value: (op) => op.op, wide: true },
     { title: "Work", value: (op) => (worksDiffer ? op.work : null) },
@@ -115,7 +115,8 @@ function caseColumns(profile, runs) {
  */
 function byImportance(runs) {
   /** @param {Run} run */
-  const rank = (run) => (run.verified === false ? 0 : (run.task?.work ?? "compute") === "compute" ? 1 : 2);
+  const rank = (run) =>
+    run.verified === false ? 0 : (run.task?.work ?? "compute") === "compute" ? 1 : 2;
   /** @param {Run} run */
   const costNs = (run) => run.calls?.total_ns ?? 1e3 * (run.duration_us.median ?? 0);
   return [...runs].sort((a, b) => rank(a) - rank(b) || costNs(b) - costNs(a));

@@ -83,8 +83,16 @@ function rooflineCard(profile, runs, chosen, choose) {
   const unplotted = runs.length - points.length - Number(own.length === 0);
   const remarks = [
     roofs.length === 0 && `The roofs are unknown: ${whyNoRoofs}.`,
-    others.length > 0 && `Small dots are other cases${roofs.length ? ", whose roofs may differ" : ""}.`,
+    others.length > 0 &&
+      `Small dots are other cases${roofs.length ? ", whose roofs may differ" : ""}.`,
     unplotted > 0 && `Not drawn: ${pluralLabel(unplotted, "other case")}.`,
   ].filter(Boolean);
-  return card("roofline", "Roofline", [], element, absence, remarks.length > 0 && note(remarks.join(" ")));
+  return card(
+    "roofline",
+    "Roofline",
+    [],
+    element,
+    absence,
+    remarks.length > 0 && note(remarks.join(" ")),
+  );
 }

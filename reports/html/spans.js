@@ -54,7 +54,7 @@ function unpackLane(lane) {
     return bits % 2 ? (1 - bits) / 2 : bits / 2;
   }
   const spans = [];
-  for (let end = 0; at < lane.spans.length; ) {
+  for (let end = 0; at < lane.spans.length;) {
     const start = end + next();
     end = start + next();
     const count = next();

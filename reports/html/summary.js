@@ -15,10 +15,18 @@ function groupRows(rows) {
   return groups;
 }
 
+/**
+ * Lets a list such as a=1,b=2 wrap after its commas.
+ * @param {string} text
+ */
+function breakable(text) {
+  return text.split(/(?<=,)(?=[a-z])/).flatMap((part, i) => [i > 0 && html("wbr"), part]);
+}
+
 /** @param {Piece[]} pieces */
 function lineOf(pieces) {
   const parts = pieces.map(({ tone, text }) =>
-    tone === "accent" ? html("code", {}, text) : html("span", { class: tone }, text),
+    tone === "accent" ? html("code", {}, text) : html("span", { class: tone }, ...breakable(text)),
   );
   return html("div", {}, ...parts);
 }
@@ -54,7 +62,8 @@ function tiles(run) {
   const { median, low, high, samples } = run.duration_us;
   const { read, write } = run.bandwidth_gbs;
   const { intensity } = run.roofline;
-  const spread = samples === 1 ? "" : `${microsecondsLabel(low ?? 0)} to ${microsecondsLabel(high ?? 0)}, `;
+  const spread =
+    samples === 1 ? "" : `${microsecondsLabel(low ?? 0)} to ${microsecondsLabel(high ?? 0)}, `;
   return html(
     "div",
     { class: "tiles" },
@@ -80,10 +89,10 @@ function tiles(run) {
       whyUnknown(run, "gflops"),
     ),
     tile(
-      "Of the roof",
+      "Roofline",
       run.roof_fraction,
       percentLabel,
-      "the lower of bandwidth's and arithmetic's",
+      "of the lower of its two roofs",
       whyUnknown(run, "roof_fraction"),
     ),
   );
@@ -139,7 +148,12 @@ function metricsCard(run) {
   const table = new Table(run.metrics, [
     { title: "Metric", value: (metric) => metric.name, wide: true },
     { title: "Group", value: (metric) => metric.group },
-    { title: "Total", value: (m) => m.total, label: amountLabel, why: (m) => whyUnknown(m, "total") },
+    {
+      title: "Total",
+      value: (m) => m.total,
+      label: amountLabel,
+      why: (m) => whyUnknown(m, "total"),
+    },
     overBlocks("Block min", Math.min),
     overBlocks("Block max", Math.max),
   ]);
@@ -179,6 +193,11 @@ function summaryOf(profile, run) {
     tiles: run.duration_us.median !== null && tiles(run),
     pipes: pipesCard(profile, run, lineLabelled("Pipes")),
     advice: adviceCard(groups.filter(({ label }) => ADVICE_LABELS.includes(label))),
-    facts: card("facts", "Details", [], factsList(groups.filter((g) => !elsewhere.includes(g.label)))),
+    facts: card(
+      "facts",
+      "Details",
+      [],
+      factsList(groups.filter((g) => !elsewhere.includes(g.label))),
+    ),
   };
 }

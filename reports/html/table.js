@@ -66,7 +66,9 @@ class Table {
   /** @param {T} item */
   mark(item) {
     this.chosen = item;
-    [...this.body.rows].forEach((row, i) => row.classList.toggle("chosen", this.matches[i] === item));
+    [...this.body.rows].forEach((row, i) =>
+      row.classList.toggle("chosen", this.matches[i] === item),
+    );
   }
 
   /** @param {T} item */

@@ -22,14 +22,28 @@ class Timeline {
     const fullHeight = HEAD_HEIGHT + rows.length * ROW_HEIGHT;
     const height = Math.min(fullHeight, TALLEST_TIMELINE);
     /** @type {Scene} */
-    this.scene = { timeline, rows, height, start: 0, end: this.whole, width: 0, gutter: 0, scroll: 0, search: "" };
+    this.scene = {
+      timeline,
+      rows,
+      height,
+      start: 0,
+      end: this.whole,
+      width: 0,
+      gutter: 0,
+      scroll: 0,
+      search: "",
+    };
     /** @type {{x: number, y: number, start: number, scroll: number, moved: boolean} | undefined} */
     this.drag = undefined;
     /** Where the keys zoom: the pointer's share of the width, or the middle. */
     this.anchor = 0.5;
     this.isPaintDue = false;
 
-    this.canvas = html("canvas", { tabindex: 0, role: "img", "aria-label": `Timeline. ${TIMELINE_HELP}` });
+    this.canvas = html("canvas", {
+      tabindex: 0,
+      role: "img",
+      "aria-label": `Timeline. ${TIMELINE_HELP}`,
+    });
     this.canvas.style.height = `${height}px`;
     this.painter = new TimelinePainter(this.canvas, this.scene);
     const content = html("div", {}, this.canvas);
@@ -220,7 +234,11 @@ class Timeline {
  */
 function timelineCard(id, timeline, source, chooseRun) {
   const view = new Timeline(timeline, chooseRun);
-  const search = html("input", { type: "search", placeholder: "Highlight", "aria-label": "Highlight" });
+  const search = html("input", {
+    type: "search",
+    placeholder: "Highlight",
+    "aria-label": "Highlight",
+  });
   search.oninput = () => {
     view.scene.search = search.value.trim().toLowerCase();
     view.repaint();

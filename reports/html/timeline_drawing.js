@@ -65,7 +65,8 @@ class TimelinePainter {
     this.nameColours = scene.timeline.names.map(({ text, waits }) => {
       /* By the first word, so that an operator keeps its colour whatever its shapes. */
       let hash = 0;
-      for (const character of text.split(" ")[0]) hash = (31 * hash + character.charCodeAt(0)) % 9973;
+      for (const character of text.split(" ")[0])
+        hash = (31 * hash + character.charCodeAt(0)) % 9973;
       return waits ? "wait" : `name${hash % NAME_COLOURS}`;
     });
   }
@@ -158,7 +159,9 @@ class TimelinePainter {
       this.use("line");
       pen.fillRect(x, STRIP_HEIGHT + 5, 1, height);
       this.use("faint");
-      pen.fillText(momentLabel(tick * step, step), x + 4, (STRIP_HEIGHT + HEAD_HEIGHT) / 2 + 1);
+      const label = momentLabel(tick * step, step);
+      if (x + 4 + pen.measureText(label).width <= width)
+        pen.fillText(label, x + 4, (STRIP_HEIGHT + HEAD_HEIGHT) / 2 + 1);
     }
   }
 
@@ -229,7 +232,8 @@ class TimelinePainter {
       pen.globalAlpha = 1;
       if (inset > 2 || !matches || right - left < 34) continue;
       this.use(span.count > 1 ? "ink" : "on-span");
-      const name = lane.kind === "stages" ? `tile ${span.detail}` : spanName(scene.timeline, lane, span);
+      const name =
+        lane.kind === "stages" ? `tile ${span.detail}` : spanName(scene.timeline, lane, span);
       const text = span.count > 1 ? `${countLabel(span.count)} merged` : name;
       this.write(text, gutter + left + 4, middle, right - left - 8);
     }
@@ -242,6 +246,11 @@ class TimelinePainter {
     if (!hovered || spanNear(lane, (hovered.start + hovered.end) / 2, 0) !== hovered) return;
     const left = Math.max(0, (hovered.start - start) * scale);
     this.use("ink");
-    pen.strokeRect(gutter + left, y - 0.5, Math.min(width, (hovered.end - start) * scale) - left, height + 1);
+    pen.strokeRect(
+      gutter + left,
+      y - 0.5,
+      Math.min(width, (hovered.end - start) * scale) - left,
+      height + 1,
+    );
   }
 }

@@ -101,7 +101,7 @@ function heatCell(run, trials, { least, most }) {
   const hasWinner = trials.some((trial) => isWinner(run, trial));
   const cell = html("td", { class: hasWinner ? "heat winner" : "heat" }, label);
   const heat = Math.log(best.cost / least) / Math.log(most / least);
-  cell.style.setProperty("--heat", String(heat || 0));
+  cell.style.setProperty("--heat", `${100 * (heat || 0)}%`);
   return withTooltip(cell, () => [
     `${label}, ${amountLabel(best.cost / least)}x the cheapest trial`,
     configLabel(best.trial.config),
@@ -132,10 +132,13 @@ function heatMapCard(run) {
   const parameters = parametersOf(run);
   if (parameters.length === 0) return null;
   const holder = html("div", { class: "heat-map" });
+  /* At first the columns take the parameter with most values, and the rows the weightiest other. */
+  const widest = parameters.reduce((a, b) => (b.values.length > a.values.length ? b : a));
+  const firstChoices = [widest, parameters.find((parameter) => parameter !== widest) ?? widest];
   const [across, down] = ["Columns", "Rows"].map((title, place) => {
     const options = parameters.map(({ name }) => html("option", { value: name }, name));
     const select = html("select", { "aria-label": title }, ...options);
-    select.selectedIndex = Math.min(place, parameters.length - 1);
+    select.selectedIndex = parameters.indexOf(firstChoices[place]);
     select.onchange = draw;
     return select;
   });
@@ -147,11 +150,11 @@ function heatMapCard(run) {
   draw();
   return card(
     "heat-map",
-    "Tuning heat map",
+    "Heat map",
     [html("label", {}, "Columns", across), html("label", {}, "Rows", down)],
     holder,
     note(
-      "Each cell has its best trial, over the other parameters: green is the cheapest, and a " +
+      "Each cell has its best trial, over the other parameters: blue is the cheapest, and a " +
         "blank was not tried. The ring holds the winner, which fresh timings choose.",
     ),
   );
@@ -179,7 +182,9 @@ function progressCard(run) {
     const place = { cx: x(number), cy: y(cost), r: won ? 6 : 3 };
     const dot = svg("circle", { class: won ? "dot chosen" : "dot", ...place });
     const title = `Trial ${countLabel(number)}: ${costLabeller(run)(cost)}`;
-    element.append(withTooltip(dot, () => [title, configLabel(trial.config), won ? "The winner" : ""]));
+    element.append(
+      withTooltip(dot, () => [title, configLabel(trial.config), won ? "The winner" : ""]),
+    );
   });
   element.append(svg("path", { class: "roof own", d: `${path}H${x(run.trials.length)}` }));
   const thinning = stride > 1 ? ` One trial in ${stride} has a dot.` : "";
