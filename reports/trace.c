@@ -293,7 +293,9 @@ static int64_t tid_at(const threaded *all, int thread, int64_t ns)
         const tp_lane *lane = &timeline->lanes[i];
         for (int64_t s = tp_lane_first_after(lane, (double)ns - 0.5);
              s < lane->span_count && lane->spans[s].start_ns <= ns; s++) {
-            tid = all->lanes[i].nests[s] ? all->threads[thread].tid : all->lanes[i].spare_tid;
+            const lane_place *place = &all->lanes[i];
+            tid =
+                !place->spare_tid || place->nests[s] ? all->threads[thread].tid : place->spare_tid;
             if (lane->spans[s].start_ns == ns)
                 return tid;
         }

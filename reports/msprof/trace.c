@@ -94,11 +94,11 @@ static int first_in_folder(const tp_trace *trace, int index)
 {
     const char *path = trace->files[index].path;
     size_t length = (size_t)(strrchr(path, '/') - path) + 1;
-    int first = 0;
-    while (strncmp(trace->files[first].path, path, length) != 0 ||
-           strchr(trace->files[first].path + length, '/'))
-        first++;
-    return first;
+    for (int i = 0; i < index; i++)
+        if (strncmp(trace->files[i].path, path, length) == 0 &&
+            !strchr(trace->files[i].path + length, '/'))
+            return i;
+    return index;
 }
 
 static tp_status read_file(loader *l, int index, const char *path, tp_error *err)

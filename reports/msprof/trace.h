@@ -9,14 +9,15 @@ enum { TP_MAX_TRACE_EVENTS = 50000000 };
 /* Whether a file that starts with these bytes is a trace. A few kilobytes are enough. */
 bool tp_trace_recognise(const char *head, size_t length);
 
-/* Zeroed, it selects everything. A span is kept, whole, if any of it is in the range. */
+/* Zeroed, it selects everything. Spans are kept whole: a launch if it starts in the range, any
+ * other if it overlaps it. */
 typedef struct {
     bool has_device; /* Leave out the other devices. The host's threads stay. */
     int device;
     bool has_step; /* As the trace's own "ProfilerStep#N" or "Iteration N" spans give it. */
     int64_t step;
     bool has_range;
-    bool range_is_relative; /* To the trace's first span; otherwise on the trace's own clock. */
+    bool range_is_relative; /* To the first kernel of the device and step, or the first span. */
     int64_t from_ns, to_ns;
 
     /* Called on the loading thread, about once a megabyte. Returning false stops the load, which

@@ -39,6 +39,8 @@ static event event_of(const cJSON *json)
                     *fields[i].text = member->valuestring;
         } else if (cJSON_IsObject(member) && strcmp(key, "args") == 0) {
             e.args = member;
+        } else if (strcmp(key, "dur") == 0) {
+            e.dur = "no number"; /* Unlike a missing one, which marks a span that never ended. */
         } else if (strcmp(key, "id2") == 0 && cJSON_IsString(member->child)) {
             e.id = member->child->valuestring;
         }

@@ -82,13 +82,16 @@ typedef struct {
 
 /* The steps of a load, in order. */
 tp_status tp_draft_take_member(tp_draft *draft, const char *key, const cJSON *value, tp_error *err);
-tp_status tp_draft_take_event(tp_draft *draft, const cJSON *event, int64_t offset, int64_t bytes,
+tp_status tp_draft_take_event(tp_draft *draft, const cJSON *json, int64_t offset, int64_t bytes,
                               tp_error *err);
 tp_status tp_draft_pair(tp_draft *draft, tp_error *err);     /* Marks and the ends of flows. */
 tp_status tp_draft_identify(tp_draft *draft, tp_error *err); /* Roles, pipes and devices. */
 tp_status tp_draft_select(tp_draft *draft, const tp_trace_options *options, tp_error *err);
 tp_status tp_draft_build(tp_draft *draft, tp_timeline *timeline, tp_error *err);
 void tp_draft_free(tp_draft *draft);
+
+/* Makes the span of a simulated kernel reach from its first instruction to its last. */
+void tp_draft_fit_kernel(tp_draft *draft);
 
 /* Each adds what is new. */
 tp_status tp_draft_process_of(tp_draft *draft, const char *pid, int32_t *process, tp_error *err);

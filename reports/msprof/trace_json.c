@@ -52,6 +52,9 @@ static const char *copy_value(const char *text, const char *end, char *copy, siz
                 *out++ = '"';
             while (text < end && continues_word(*text))
                 *out++ = *text++;
+            /* A table library may have made 7.0 of the id 7. */
+            if (starts_number(c) && out[-1] == '0' && out[-2] == '.')
+                out -= 2;
             if (starts_number(c))
                 *out++ = '"';
             if (text == end)
@@ -83,11 +86,6 @@ static int64_t position(const reader *r)
 
 static tp_status make_room(reader *r, tp_error *err)
 {
-    if (r->capacity >= LARGEST_VALUE_BYTES)
-        return tp_fail(err, TP_ERR_LIMIT,
-                       "the value at byte %" PRId64 " is over the limit of 64 MiB, or lacks its "
-                       "closing quote or bracket",
-                       position(r));
     size_t capacity = r->capacity ? 2 * r->capacity : CHUNK_BYTES;
     char *bytes = realloc(r->bytes, capacity);
     if (!bytes)
@@ -156,6 +154,8 @@ static tp_status take_value(reader *r, cJSON **value, tp_error *err)
     const char *end;
     size_t length = 0;
     while (!(end = copy_value(r->bytes + r->next, r->bytes + r->filled, r->copy, &length))) {
+        /* A value this long has lost a quote or a bracket, so nothing after it can be trusted. */
+        r->ended |= r->filled - r->next >= LARGEST_VALUE_BYTES;
         if (r->ended) {
             note_cut(r);
             return TP_OK;

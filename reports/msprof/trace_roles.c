@@ -97,16 +97,7 @@ static tp_status gather_units(tp_draft *draft, tp_error *err)
  * OPPROF_*, the kernel, the launch, simulator. */
 static tp_status add_kernel(tp_draft *draft, tp_error *err)
 {
-    tp_draft_span kernel = {.start_ns = INT64_MAX, .end_ns = INT64_MIN};
-    for (int64_t t = 0; t < draft->tracks.count; t++) {
-        const tp_draft_track *track = &draft->tracks.items[t];
-        for (int64_t i = 0; i < track->spans.count; i++) {
-            kernel.start_ns = tp_min(kernel.start_ns, track->spans.items[i].start_ns);
-            kernel.end_ns = tp_max(kernel.end_ns, track->spans.items[i].end_ns);
-        }
-    }
-    if (kernel.start_ns > kernel.end_ns)
-        return TP_OK;
+    tp_draft_span kernel = {0};
     char name[128] = "Kernel";
     const char *folder = strstr(draft->trace->files[0].path, "/OPPROF_");
     while (folder && (folder = strchr(folder + 1, '/')) &&
@@ -123,7 +114,30 @@ static tp_status add_kernel(tp_draft *draft, tp_error *err)
     track->role = TP_THREAD_STREAM;
     draft->processes.items[track->process].sort_index = -1;
     TP_APPEND(track->spans, kernel, err);
+    tp_draft_fit_kernel(draft);
     return TP_OK;
+}
+
+void tp_draft_fit_kernel(tp_draft *draft)
+{
+    int64_t start_ns = INT64_MAX, end_ns = INT64_MIN;
+    tp_draft_track *kernel = NULL;
+    for (int64_t t = 0; t < draft->tracks.count; t++) {
+        tp_draft_track *track = &draft->tracks.items[t];
+        if (track->role == TP_THREAD_STREAM && track->spans.count > 0) {
+            kernel = track;
+            continue;
+        }
+        for (int64_t i = 0; i < track->spans.count; i++) {
+            start_ns = tp_min(start_ns, track->spans.items[i].start_ns);
+            end_ns = tp_max(end_ns, track->spans.items[i].end_ns);
+        }
+    }
+    if (!kernel)
+        return;
+    kernel->spans.items[0].start_ns = start_ns;
+    kernel->spans.items[0].end_ns = end_ns;
+    kernel->spans.count = start_ns <= end_ns;
 }
 
 static tp_status identify_simulated(tp_draft *draft, tp_error *err)

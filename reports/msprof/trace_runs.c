@@ -1,4 +1,5 @@
 /* The runs of a trace that has no tables beside it. */
+#include <assert.h>
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,22 +21,23 @@ static tp_label operator_of(const char *name)
     const char *slash = strrchr(name, '/');
     tp_label label;
     TP_TEXT_SET(label.text, "%s", slash && slash[1] ? slash + 1 : name);
-    char *text = label.text, *start = text, *mark, *last = strrchr(text, '_');
-    if ((mark = strstr(text, "-op")) && mark > text && isdigit((unsigned char)mark[3])) {
-        *mark = '\0'; /* Cast-op239 */
-    } else if (strncmp(text, "hcom_", 5) == 0 && (mark = strstr(text, "__"))) {
-        mark[1] = '\0'; /* hcom_allReduce__445_2 */
-    } else if (last && last[1] &&
-               (strncmp(text, "aclnn", 5) == 0 || strcmp(last, "_MemSet") == 0) &&
-               !is_all(last + 1, digits)) {
+    char *text = label.text, *start = text, *end = text + strlen(text);
+    char *first = strchr(text, '_'), *last = strrchr(text, '_');
+    char *number = strstr(text, "-op"), *pair = strstr(text, "__");
+    bool ends_in_word = last && last[1] && !is_all(last + 1, digits);
+    if (number && number > text && isdigit((unsigned char)number[3])) {
+        end = number; /* Cast-op239 */
+    } else if (pair && strncmp(text, "hcom_", 5) == 0) {
+        end = pair + 1; /* hcom_allReduce__445_2 */
+    } else if (ends_in_word && (strncmp(text, "aclnn", 5) == 0 || strcmp(last, "_MemSet") == 0)) {
         start = last + 1; /* aclnnMm_MatMulCommon_MatMulV2 */
-    } else if (strncmp(text, "trans_", 6) == 0 && last > text + 6 && is_all(last + 1, digits)) {
-        *last = '\0'; /* trans_Cast_7 */
-        start += 6;
-    } else if ((mark = strchr(text, '_')) && mark > text &&
-               strspn(mark + 1, "0123456789abcdef") == 32) {
-        *mark = '\0'; /* AddCustom_<hash>_1 */
+    } else if (!ends_in_word && strncmp(text, "trans_", 6) == 0 && last > text + 6) {
+        start += 6; /* trans_Cast_7 */
+        end = last;
+    } else if (first && first > text && strspn(first + 1, "0123456789abcdef") == 32) {
+        end = first; /* AddCustom_<hash>_1 */
     }
+    *end = '\0';
     memmove(text, start, strlen(start) + 1);
     return label;
 }
@@ -170,6 +172,7 @@ static tp_status group_span(grouper *g, const tp_span *span, tp_error *err)
             TP_TRY(add_run(g, name, group, err));
         name->run = (int)g->first_run + index;
     }
+    assert(g->samples_us.items); /* Every name began without a run. */
     if (!span->unfinished)
         TP_APPEND(g->samples_us.items[name->run - g->first_run],
                   (double)(span->end_ns - span->start_ns) / 1e3, err);

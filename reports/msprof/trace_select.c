@@ -164,6 +164,10 @@ tp_status tp_draft_select(tp_draft *draft, const tp_trace_options *options, tp_e
     }
     if (options->has_step || options->has_range)
         keep_within(draft, host, device);
+    if (options->has_range && draft->trace->simulated) {
+        tp_draft_fit_kernel(draft);
+        tp_draft_warn(draft, "The kernel's time and pipes are those of the selected instructions.");
+    }
     draft->from_ns = tp_min(host.from_ns, device.from_ns);
     draft->to_ns = tp_max(host.to_ns, device.to_ns);
     return TP_OK;

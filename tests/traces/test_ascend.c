@@ -198,6 +198,22 @@ TEST(the_simulators_two_forms_give_the_same_lanes_and_pipes)
     }
 }
 
+TEST(a_range_of_a_simulated_kernel_has_its_own_ratios)
+{
+    write_trace("trace.json", SIMULATOR SPAN("MOV", 'core0.veccore0', 'MTE2', 0, 8)
+                                  SPAN("VADD", 'core0.veccore0', 'VECTOR', 8, 2) "]}");
+    tp_timeline timeline;
+    tp_profile profile = {0};
+    const tp_trace_options range = {.has_range = true, .from_ns = 8000, .to_ns = 10000};
+    assert_ok(load_file("trace.json", range, &timeline));
+    assert_ok(tp_trace_add_runs(&timeline, &profile, &err));
+    assert_true(run_named(&profile, "Kernel")->duration.median_us == 2);
+    assert_true(run_named(&profile, "Kernel")->pipes[TP_PIPE_VECTOR].value == 1);
+    assert_contains(timeline.trace->warning, "selected instructions");
+    tp_timeline_free(&timeline);
+    tp_profile_free(&profile);
+}
+
 TEST(the_event_past_the_limit_is_refused)
 {
     tp_trace trace = {.event_count = TP_MAX_TRACE_EVENTS - 1};
@@ -218,6 +234,7 @@ int main(void)
         FOLDER_TEST(kernels_are_linked_to_the_runs_of_their_launches),
         FOLDER_TEST(a_device_a_step_and_a_range_select),
         FOLDER_TEST(the_simulators_two_forms_give_the_same_lanes_and_pipes),
+        FOLDER_TEST(a_range_of_a_simulated_kernel_has_its_own_ratios),
         FOLDER_TEST(the_event_past_the_limit_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

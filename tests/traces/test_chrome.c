@@ -24,6 +24,7 @@ TEST(arrays_and_objects_load_however_they_were_saved)
     const char *forms[] = {
         "[" A "]",
         "[" A ",]",
+        "[" SPAN("a", 1.0, 2.0, 5.0, 1.50) "]",
         "\xEF\xBB\xBF [\r\n\t" A "\r\n]\r\n",
         "{'traceEvents':[" A "]}",
         "{'a':{'traceEvents':[1]},'b':'}\\\\','c':1e3,'traceEvents' : [" A "],'d':[[]],'e':null}",
@@ -96,8 +97,9 @@ TEST(damage_and_unusable_events_are_counted_and_the_rest_loads)
     assert_loads("[{'ph' 'X'}," A "]", one_span, "not JSON in 1 place, first at byte 1;");
     assert_loads("[" A ", stray text]", one_span, "not JSON in 1 place, first at byte 57;");
     assert_loads("[{}][" A "]", one_span, NULL);
-    assert_loads("[" SPAN("b", 1, 2, 'soon', 1) SPAN("c", 1, 2, 1, -3) A "]", one_span,
-                 "2 events without a usable");
+    assert_loads("[" SPAN("b", 1, 2, 'soon', 1) SPAN("c", 1, 2, 1, -3) SPAN("d", 1, 2, 1, null) A
+                 "]",
+                 one_span, "3 events without a usable");
     assert_loads("[{'ph':'E','ts':1},{'ph':'P','ts':1},{'ts':1}," A "]", one_span,
                  "1 end with no beginning. Left out: 2 events whose \"ph\" is not read (P?)");
 }
