@@ -41,6 +41,12 @@ void tp_application_free(tp_application *application)
     free(application);
 }
 
+bool tp_application_was_read(const tp_application *application)
+{
+    return application->source == TP_IMPORTED || application->device_count > 0 ||
+           application->timeline.trace;
+}
+
 static int by_op(const void *left, const void *right)
 {
     const tp_op_total *a = left, *b = right;

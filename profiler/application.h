@@ -22,9 +22,17 @@ typedef enum {
 typedef struct {
     int64_t id; /* -1 when the capture does not say. */
     tp_tally work[TP_WORK_COUNT];
+    /* From its first launch to its last; 0 when that is not known, and then nor are the others. */
+    int64_t elapsed_ns;
+    int64_t idle_ns;    /* With neither compute nor communication under way. */
+    int64_t exposed_ns; /* With communication but no compute. */
 } tp_device;
 
+/* The tid of the launches that have no stream, as communication does not. */
+#define TP_NO_STREAM INT64_C(4294967295)
+
 /* An imported one has a thread for each stream, whose pid is the device; its calls are launches.
+ * From a table, a launch's `block` is its task's number and its `tile` is its step, or -1.
  * One from op_statistic alone has names and tallies, but no lanes. */
 typedef struct {
     char command[1024]; /* For an imported one, the path that was read. */
@@ -41,6 +49,9 @@ typedef struct {
 } tp_application;
 
 void tp_application_free(tp_application *application);
+
+/* From tables or a trace, whatever their source; then nothing is known of how the program ended. */
+bool tp_application_was_read(const tp_application *application);
 
 /* Each cause as JSON spells it, and as a person is told of it: what was counted, and why. */
 typedef struct {

@@ -11,7 +11,7 @@ typedef struct {
     tp_run *runs;
     int64_t run_count, run_capacity;
     tp_application *application; /* NULL unless the runs are the cases that a program called. */
-    tp_timeline trace; /* Imported beside the tables. It refers to no run; no lanes if none. */
+    tp_timeline trace;           /* Imported beside the tables. It has no lanes if there is none. */
 } tp_profile;
 
 /* The fullest picture of the whole: the trace, else the application's timeline, else NULL. */

@@ -6,6 +6,7 @@
 #include "core/launch.h"
 #include "core/machine.h"
 #include "core/text.h"
+#include "profiler/imported.h"
 #include "profiler/traffic.h"
 
 const char *const tp_source_names[TP_SOURCE_COUNT] = {
@@ -87,15 +88,27 @@ void tp_run_init(tp_run *run, const tp_plan *plan)
         run->pipes[pipe] = unprofiled;
 }
 
+void tp_task_free(tp_task *task)
+{
+    for (tp_task_text text = 0; text < TP_TASK_TEXT_COUNT; text++)
+        free(task->texts[text]);
+    *task = (tp_task){0};
+}
+
+const char *tp_task_core_name(const tp_task *task)
+{
+    static const char *const names[TP_WORK_COUNT] = {
+        [TP_WORK_COMMUNICATION] = "COMMUNICATION", [TP_WORK_WAIT] = "WAIT"};
+    return task->texts[TP_TASK_CORE] ? task->texts[TP_TASK_CORE] : names[task->work];
+}
+
 void tp_run_free(tp_run *run)
 {
     tp_timeline_free(&run->timeline);
     tp_tuning_free(&run->tuning);
     tp_metrics_free(&run->metrics);
     tp_counters_free(&run->counters);
-    for (tp_task_text text = 0; text < TP_TASK_TEXT_COUNT; text++)
-        free(run->task.texts[text]);
-    run->task = (tp_task){0};
+    tp_task_free(&run->task);
     free(run->advice);
     run->advice = NULL;
     run->advice_count = 0;
@@ -103,6 +116,8 @@ void tp_run_free(tp_run *run)
 
 tp_label tp_run_label(const tp_run *run)
 {
+    if (run->task.texts[TP_TASK_INPUT_SHAPES])
+        return tp_imported_label(run);
     return tp_signature_label(run->op, run->inputs, run->input_count);
 }
 
@@ -113,5 +128,6 @@ bool tp_run_has_pipe(const tp_run *run, tp_pipe pipe)
 
 const tp_figure *tp_run_arithmetic(const tp_run *run)
 {
-    return &run->pipes[run->pipes[TP_PIPE_CUBE].known ? TP_PIPE_CUBE : TP_PIPE_VECTOR];
+    const tp_figure *cube = &run->pipes[TP_PIPE_CUBE], *vector = &run->pipes[TP_PIPE_VECTOR];
+    return cube->known && !(vector->known && vector->value > cube->value) ? cube : vector;
 }

@@ -73,12 +73,30 @@ typedef enum {
     TP_TASK_TEXT_COUNT
 } tp_task_text;
 
+/* Older chips have one kind of core, with every pipe. */
+typedef enum { TP_CORE_CUBE, TP_CORE_VECTOR, TP_CORE_UNSPLIT, TP_CORE_KIND_COUNT } tp_core_kind;
+
+/* The mean over a run's launches. */
+typedef struct {
+    double time_us;               /* 0 when it is not known. */
+    double ratios[TP_PIPE_COUNT]; /* Of that time. */
+    unsigned counted_pipes;       /* A bit for each ratio that is known. */
+} tp_core_use;
+
 /* What a table said of a run, in the table's words: a device has tensors that tp_tensor cannot
  * hold. The run owns the texts; one that the table lacks is NULL. */
 typedef struct {
     tp_work work;
     char *texts[TP_TASK_TEXT_COUNT];
+    tp_core_use cores[TP_CORE_KIND_COUNT];
+    double operations; /* As the device counted them in the first launch; 0 if it did not. */
+    int64_t unlisted_launches; /* From op_statistic, where only `duration.total_us` is known. */
 } tp_task;
+
+void tp_task_free(tp_task *task);
+
+/* Its task type. With none, one that tells its work apart from compute, or else NULL. */
+const char *tp_task_core_name(const tp_task *task);
 
 typedef struct {
     char op[64];
@@ -127,7 +145,7 @@ void tp_run_free(tp_run *run);
 /* Only an NPU has MTE1 and Fixpipe; a run on a CPU neither shows nor exports them. */
 bool tp_run_has_pipe(const tp_run *run, tp_pipe pipe);
 
-/* The ratio of whichever of the vector and cube pipes it uses. */
+/* The ratio of the busier of the vector and cube pipes. */
 const tp_figure *tp_run_arithmetic(const tp_run *run);
 
 /* "Add float16 1024x1024, 1024x1024" */

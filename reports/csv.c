@@ -1,73 +1,118 @@
-/* One row for each run, under the column names of msprof's op_summary where one fits. */
 #include "reports/csv.h"
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "core/file.h"
 #include "core/text.h"
-#include "reports/derived.h"
+#include "reports/csv_figures.h"
+#include "reports/folder.h"
 #include "reports/unicode.h"
 
-/* Eight tensors of rank 8, or twelve attributes. */
-enum { LONGEST_CELL = 2048 };
-
-static const char missing[] = "N/A";
-
-static void put_cell(tp_csv_row *r, const char *column, const char *text)
+static void put_escaped(FILE *out, const char *text)
 {
-    text = r->is_header ? column : text;
-    const bool quoted = strpbrk(text, ",;\"");
-    if (r->cell_count++)
-        putc_unlocked(',', r->out);
-    if (quoted)
-        putc_unlocked('"', r->out);
     for (; *text; text++) {
         if (*text == '"')
-            putc_unlocked('"', r->out);
-        putc_unlocked(*text, r->out);
+            putc_unlocked('"', out);
+        putc_unlocked(*text, out);
     }
+}
+
+/* For text of our own. */
+static void put_cell(tp_csv_row *r, const char *column, const char *text)
+{
+    if (r->cell_count++)
+        putc_unlocked(',', r->out);
+    fputs_unlocked(r->is_header ? column : text ? text : r->of_msprof_op ? "NA" : "N/A", r->out);
+}
+
+/* An apostrophe in front keeps a spreadsheet from taking the text as a formula. */
+static void put_text(tp_csv_row *r, const char *column, const char *text, const char *quote)
+{
+    text = r->is_header ? column : text;
+    quote = r->is_header ? "" : quote;
+    const bool is_missing = !text || !(text[0] || quote[0]);
+    const bool quoted = !is_missing && (quote[0] || strpbrk(text, ",;\""));
+    put_cell(r, quoted ? "\"" : "", is_missing ? NULL : quoted ? "\"" : "");
+    if (is_missing)
+        return;
+    put_escaped(r->out, quote);
+    if (!quote[0] && strspn(text + strspn(text, " "), "=+-@") > 0)
+        putc_unlocked('\'', r->out);
+    for (const char *start = text; *text; start = text) {
+        const wchar_t character = tp_unicode_next(&text);
+        if (character == L'?' || character == L'"')
+            put_escaped(r->out, character == L'?' ? "?" : "\"");
+        else
+            fwrite_unlocked(start, 1, (size_t)(text - start), r->out);
+    }
+    put_escaped(r->out, quote);
     if (quoted)
         putc_unlocked('"', r->out);
 }
 
-/* An apostrophe in front keeps a spreadsheet from taking the text as a formula. */
 void tp_csv_put_text(tp_csv_row *r, const char *column, const char *text)
 {
-    char cell[LONGEST_CELL];
-    text = text && text[0] ? text : missing;
-    bool like_formula = strspn(text + strspn(text, " "), "=+-@") > 0;
-    TP_TEXT_SET(cell, "%s%s", like_formula ? "'" : "", text);
-    tp_unicode_clean(cell, TP_REPLACE_CONTROLS);
-    put_cell(r, column, cell);
+    put_text(r, column, text, "");
+}
+
+static bool is_whole(double value)
+{
+    return value >= 0 && value < 0x1p53 && value == (double)(int64_t)value;
 }
 
 void tp_csv_put_number(tp_csv_row *r, const char *column, bool known, double value)
 {
     tp_label label;
     /* The same digits, several times sooner, which tells over millions of rows. */
-    if (value >= 0 && value < 1e15 && value == (double)(int64_t)value)
+    if (known && is_whole(value))
         TP_TEXT_SET(label.text, "%" PRId64, (int64_t)value);
-    else
+    else if (known)
         TP_TEXT_SET(label.text, "%.*g", value >= 1e6 ? 15 : 6, value);
-    put_cell(r, column, known ? label.text : missing);
+    put_cell(r, column, known ? label.text : NULL);
+}
+
+void tp_csv_put_exact(tp_csv_row *r, const char *column, double value)
+{
+    if (!isfinite(value) || is_whole(value)) {
+        tp_csv_put_number(r, column, isfinite(value), value);
+        return;
+    }
+    tp_label label;
+    double back;
+    TP_TEXT_SET(label.text, "%.15g", value);
+    if (!tp_text_to_real(label.text, &back) || back != value)
+        TP_TEXT_SET(label.text, "%.17g", value);
+    put_cell(r, column, label.text);
+}
+
+void tp_csv_put_figure(tp_csv_row *r, const char *column, const tp_figure *figure)
+{
+    tp_csv_put_exact(r, column, figure->known ? figure->value : NAN);
 }
 
 void tp_csv_put_microseconds(tp_csv_row *r, const char *column, bool known, int64_t time_ns)
 {
     tp_label label;
     TP_TEXT_SET(label.text, "%" PRId64 ".%03" PRId64, time_ns / 1000, time_ns % 1000);
-    put_cell(r, column, known ? label.text : missing);
+    put_cell(r, column, known ? label.text : NULL);
 }
 
-static void put_figure(tp_csv_row *r, const char *column, tp_figure figure)
+void tp_csv_end_row(tp_csv_row *r)
 {
-    tp_csv_put_number(r, column, figure.known, figure.value);
+    fputs_unlocked(r->of_msprof_op ? ",\n" : "\n", r->out);
 }
 
-static void put_flag(tp_csv_row *r, const char *column, bool known, bool value)
+tp_label tp_csv_op_name(const tp_run *run)
 {
-    put_cell(r, column, !known ? missing : value ? "true" : "false");
+    tp_label name;
+    if (!run->task.texts[TP_TASK_NAME])
+        return tp_run_label(run);
+    TP_TEXT_SET(name.text, "%s", run->task.texts[TP_TASK_NAME]);
+    return name;
 }
 
 static tp_label msprof_dtype(tp_dtype dtype)
@@ -83,12 +128,14 @@ static tp_label msprof_dtype(tp_dtype dtype)
     return label;
 }
 
-static void put_tensors(tp_csv_row *r, const char *const columns[3], const tp_tensor *tensors,
-                        int count)
+static void put_tensors(tp_csv_row *r, const tp_run *run, tp_task_text first,
+                        const tp_tensor *tensors, int count)
 {
-    /* Shapes carry quotes of their own, as msprof's do: 1,024 must not become a number. */
-    char shapes[LONGEST_CELL] = "\"", dtypes[LONGEST_CELL] = "", layouts[LONGEST_CELL] = "";
-    for (int i = 0; i < count; i++) {
+    enum { LONGEST_CELL = 2048 }; /* Eight tensors of rank 8. */
+    char shapes[LONGEST_CELL], dtypes[LONGEST_CELL], layouts[LONGEST_CELL];
+    char *const *given = &run->task.texts[first];
+    shapes[0] = dtypes[0] = layouts[0] = '\0';
+    for (int i = 0; i < count && !given[0]; i++) {
         const tp_tensor *t = &tensors[i];
         const char *separator = i ? ";" : "";
         bool absent = t->dtype == TP_UNDEFINED;
@@ -99,103 +146,66 @@ static void put_tensors(tp_csv_row *r, const char *const columns[3], const tp_te
         tp_text_append(layouts, sizeof layouts, "%s%s", separator,
                        absent ? "NULL" : tp_layout_name(t->layout));
     }
-    tp_text_append(shapes, sizeof shapes, "\"");
-    tp_csv_put_text(r, columns[0], count ? shapes : NULL);
-    tp_csv_put_text(r, columns[1], dtypes);
-    tp_csv_put_text(r, columns[2], layouts);
+    /* Shapes carry quotes of their own, as msprof's do: 1,024 must not become a number. */
+    put_text(r, tp_task_columns[first], given[0] ? given[0] : count ? shapes : NULL, "\"");
+    tp_csv_put_text(r, tp_task_columns[first + 1], given[1] ? given[1] : dtypes);
+    tp_csv_put_text(r, tp_task_columns[first + 2], given[2] ? given[2] : layouts);
 }
 
-static void put_case(tp_csv_row *r, const tp_run *run)
+void tp_csv_put_tensors(tp_csv_row *r, const tp_run *run)
 {
-    static const char *const inputs[] = {"Input Shapes", "Input Data Types", "Input Formats"};
-    static const char *const outputs[] = {"Output Shapes", "Output Data Types", "Output Formats"};
-    put_tensors(r, inputs, run->inputs, run->input_count);
-    put_tensors(r, outputs, run->outputs, run->output_count);
-    char attrs[LONGEST_CELL] = "";
-    for (int i = 0; i < run->attrs.count; i++)
-        tp_text_append(attrs, sizeof attrs, "%s%s=%s", i ? ";" : "", run->attrs.items[i].name,
-                       run->attrs.items[i].text);
-    tp_csv_put_text(r, "attributes", attrs);
+    put_tensors(r, run, TP_TASK_INPUT_SHAPES, run->inputs, run->input_count);
+    put_tensors(r, run, TP_TASK_OUTPUT_SHAPES, run->outputs, run->output_count);
 }
 
-static void put_pipes(tp_csv_row *r, const tp_run *run)
+unsigned tp_csv_pipes_of(const tp_profile *profile)
 {
-    /* The names for a chip whose cores, like a CPU's, are not split into cube and vector ones. */
-    static const char *const columns[TP_PIPE_COUNT] = {
-        [TP_PIPE_MTE2] = "mte2_ratio",     [TP_PIPE_VECTOR] = "vec_ratio",
-        [TP_PIPE_CUBE] = "mac_ratio",      [TP_PIPE_MTE3] = "mte3_ratio",
-        [TP_PIPE_SCALAR] = "scalar_ratio",
-    };
-    for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++)
-        put_figure(r, columns[pipe], run->pipes[pipe]);
-    tp_csv_put_text(r, "pipe_method", tp_pipe_method_names[run->pipe_method]);
-    tp_csv_put_text(r, "bound", tp_bound_names[run->bound]);
+    unsigned pipes = 0;
+    for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++) {
+        bool any = pipe <= TP_PIPE_SCALAR;
+        for (int64_t i = 0; i < profile->run_count && !any; i++)
+            any =
+                profile->runs[i].source == TP_IMPORTED || tp_run_has_pipe(&profile->runs[i], pipe);
+        pipes |= (unsigned)any << pipe;
+    }
+    return pipes;
 }
 
-static void put_tiling(tp_csv_row *r, const tp_run *run)
+tp_core_use tp_csv_core_use(const tp_run *run, tp_core_kind kind)
 {
-    for (tp_param p = 0; p < TP_PARAM_COUNT; p++)
-        if (p != TP_BLOCK_DIM)
-            tp_csv_put_text(r, tp_param_name(p), tp_settings_find(&run->config, tp_param_name(p)));
-    tp_csv_put_text(r, "config_origin", run->config_origin);
-    tp_csv_put_number(r, "threads", run->threads > 0, run->threads);
-    tp_csv_put_text(r, "isa", run->isa);
+    const tp_core_use *cores = run->task.cores;
+    if (cores[TP_CORE_UNSPLIT].counted_pipes)
+        return (tp_core_use){.time_us = kind == TP_CORE_CUBE ? cores[TP_CORE_UNSPLIT].time_us : 0};
+    if (cores[TP_CORE_CUBE].counted_pipes || cores[TP_CORE_VECTOR].counted_pipes ||
+        run->pipe_method == TP_PIPES_NONE)
+        return cores[kind];
+    const bool on_cube = tp_run_arithmetic(run) == &run->pipes[TP_PIPE_CUBE];
+    tp_core_use use = {0};
+    if (on_cube != (kind == TP_CORE_CUBE))
+        return use;
+    use.time_us = run->duration.median_us;
+    for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++) {
+        use.ratios[pipe] = run->pipes[pipe].value;
+        use.counted_pipes |= (unsigned)run->pipes[pipe].known << pipe;
+    }
+    return use;
 }
 
-void tp_csv_put_replay(tp_csv_row *r, const tp_run *run)
+int tp_csv_device_of(const tp_timeline *timeline, const tp_lane *lane)
 {
-    const bool checked = run->check.outcome != TP_UNCHECKED;
-    tp_csv_put_text(r, "Block Num", tp_settings_find(&run->config, tp_param_name(TP_BLOCK_DIM)));
-    put_case(r, run);
-    put_tiling(r, run);
-    tp_csv_put_text(r, "replayed_on", checked ? TP_REPLAY_DATA : NULL);
-    put_flag(r, "verified", checked, run->check.outcome == TP_PASSED);
-    tp_csv_put_number(r, "replay_duration(us)", run->duration.samples > 0, run->duration.median_us);
-    put_pipes(r, run);
+    const tp_thread *thread = &timeline->threads[lane->core];
+    return thread->role == TP_THREAD_HOST ? -1 : thread->device;
 }
 
-static void put_row(FILE *out, const tp_run *run, bool is_header)
+tp_status tp_csv_save_folder(const char *folder, const tp_report *report, tp_error *err)
 {
-    tp_csv_row r = {.out = out, .is_header = is_header};
-    const tp_duration *duration = &run->duration;
-    const tp_check *check = &run->check;
-    bool timed = duration->samples > 0, checked = check->outcome != TP_UNCHECKED;
-    tp_csv_put_text(&r, "Op Name", tp_run_label(run).text);
-    tp_csv_put_text(&r, "OP Type", run->op);
-    tp_csv_put_text(&r, "source", tp_source_names[run->source]);
-    tp_csv_put_text(&r, "target", run->target);
-    tp_csv_put_number(&r, "Task Duration(us)", timed, duration->median_us);
-    tp_csv_put_number(&r, "duration_low(us)", timed, duration->low_us);
-    tp_csv_put_number(&r, "duration_high(us)", timed, duration->high_us);
-    tp_csv_put_number(&r, "samples", timed, (double)duration->samples);
-    put_flag(&r, "converged", timed, duration->converged);
-    tp_csv_put_text(&r, "cache", run->cache);
-    tp_csv_put_text(&r, "Block Num", tp_settings_find(&run->config, tp_param_name(TP_BLOCK_DIM)));
-    put_case(&r, run);
-    put_pipes(&r, run);
-    /* Not msprof's *_bw(GB/s), whose GB is 2^30 bytes. */
-    put_figure(&r, "read_gbs", run->read_gbs);
-    put_figure(&r, "write_gbs", run->write_gbs);
-    put_figure(&r, "gflops", run->gflops);
-    put_figure(&r, "roof_fraction", run->roof_fraction);
-    put_flag(&r, "verified", checked, check->outcome == TP_PASSED);
-    put_flag(&r, "check_sampled", checked, check->checked < check->elements);
-    put_figure(&r, "max_abs_error", check->max_abs_error);
-    put_figure(&r, "max_ulp_error", check->max_ulp_error);
-    put_tiling(&r, run);
-    tp_csv_put_number(&r, "trials", run->tuning.trial_count > 0, (double)run->tuning.trial_count);
-    put_figure(&r, "speedup", tp_run_speedup(run));
-    fputc('\n', out);
-}
-
-static tp_status write_csv(FILE *out, const tp_report *report, tp_error *err)
-{
-    if (report->profile->application)
-        return tp_csv_write_launches(out, report->profile, err);
-    put_row(out, &(tp_run){0}, true);
-    for (int64_t i = 0; i < report->profile->run_count; i++)
-        put_row(out, &report->profile->runs[i], false);
+    static const tp_format *const others[] = {&tp_op_statistic_format, &tp_op_basic_info_format,
+                                              &tp_pipe_utilization_format, &tp_memory_format};
+    TP_TRY(tp_folder_create(folder, err));
+    TP_TRY(
+        tp_report_save(tp_path_join(folder, "op_summary.csv").text, &tp_csv_format, report, err));
+    for (size_t i = 0; i < sizeof others / sizeof(const tp_format *); i++)
+        TP_TRY(
+            tp_report_save(tp_path_join(folder, others[i]->ending).text, others[i], report, err));
     return TP_OK;
 }
-
-const tp_format tp_csv_format = {.name = "csv", .ending = ".csv", .write = write_csv};

@@ -23,14 +23,9 @@ static const char stamp_pattern[] = "00000000-000000-";
 
 enum { STAMP_LENGTH = sizeof stamp_pattern - 1 };
 
-/* A path too long for this is also too long for the system, which then says so. */
-typedef struct {
-    char text[2 * PATH_MAX];
-} joined;
-
-static joined join(const char *folder, const char *name)
+tp_path tp_path_join(const char *folder, const char *name)
 {
-    joined path;
+    tp_path path;
     size_t length = strlen(folder);
     bool has_slash = length > 0 && folder[length - 1] == '/';
     TP_TEXT_SET(path.text, "%s%s%s", folder, has_slash ? "" : "/", name);
@@ -42,10 +37,16 @@ static bool exists(const char *path)
     return access(path, F_OK) == 0;
 }
 
-static bool is_folder(const char *path)
+bool tp_path_is_folder(const char *path)
 {
     struct stat info;
     return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
+}
+
+bool tp_path_is_file(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISREG(info.st_mode);
 }
 
 static int is_stamped(const struct dirent *entry)
@@ -132,12 +133,12 @@ static tp_status fail_to_save(const char *parent, tp_error *err)
 }
 
 /* Not mkdtemp, whose folder only its owner could read. */
-static tp_status create_draft(const char *parent, joined *draft, tp_error *err)
+static tp_status create_draft(const char *parent, tp_path *draft, tp_error *err)
 {
     for (int attempt = 0;; attempt++) {
         char name[64];
         TP_TEXT_SET(name, ".unfinished-%d-%d", (int)getpid(), attempt);
-        *draft = join(parent, name);
+        *draft = tp_path_join(parent, name);
         if (mkdir(draft->text, 0777) == 0)
             return TP_OK;
         if (errno != EEXIST)
@@ -156,17 +157,18 @@ static tp_status fill_and_publish(const tp_profile *profile, const char *parent,
                                   tp_path *saved, tp_error *err)
 {
     const tp_report report = {.profile = profile};
-    TP_TRY(tp_report_save(join(draft, document_name).text, &tp_json_format, &report, err));
-    TP_TRY(tp_spans_save(join(draft, spans_name).text, profile, err));
+    TP_TRY(tp_report_save(tp_path_join(draft, document_name).text, &tp_json_format, &report, err));
+    TP_TRY(tp_spans_save(tp_path_join(draft, spans_name).text, profile, err));
     if (profile->application)
-        TP_TRY(
-            tp_report_save(join(draft, totals_name).text, &tp_op_statistic_format, &report, err));
+        TP_TRY(tp_report_save(tp_path_join(draft, totals_name).text, &tp_op_statistic_format,
+                              &report, err));
     if (tp_profile_saves_launch_rows(profile))
-        TP_TRY(tp_report_save(join(draft, launches_name).text, &tp_csv_format, &report, err));
+        TP_TRY(
+            tp_report_save(tp_path_join(draft, launches_name).text, &tp_csv_format, &report, err));
     /* Another process may take the name first; renaming never replaces a folder that has files. */
     for (time_t when = time(NULL);; when++) {
         TP_TRY(skip_taken_seconds(parent, &when, err));
-        joined path = join(parent, folder_name(profile, when).text);
+        tp_path path = tp_path_join(parent, folder_name(profile, when).text);
         if (rename(draft, path.text) == 0) {
             TP_TEXT_SET(saved->text, "%s", path.text);
             return TP_OK;
@@ -179,7 +181,7 @@ static tp_status fill_and_publish(const tp_profile *profile, const char *parent,
 tp_status tp_profile_save(const tp_profile *profile, const char *parent, tp_path *saved,
                           tp_error *err)
 {
-    joined draft;
+    tp_path draft;
     parent = parent ? parent : TP_DEFAULT_OUTPUT;
     TP_TRY(tp_folder_create(parent, err));
     TP_TRY(create_draft(parent, &draft, err));
@@ -187,7 +189,7 @@ tp_status tp_profile_save(const tp_profile *profile, const char *parent, tp_path
     if (status != TP_OK) {
         const char *const names[] = {document_name, spans_name, totals_name, launches_name};
         for (int i = 0; i < TP_COUNT(names); i++)
-            unlink(join(draft.text, names[i]).text);
+            unlink(tp_path_join(draft.text, names[i]).text);
         rmdir(draft.text);
     }
     return status;
@@ -199,27 +201,35 @@ static tp_status find_newest(const char *parent, tp_path *folder, tp_error *err)
     TP_TRY(list_stamped(parent, &list, err));
     bool found = false;
     for (int i = list.count - 1; i >= 0 && !found; i--) {
-        TP_TEXT_SET(folder->text, "%s", join(parent, list.entries[i]->d_name).text);
-        found = is_folder(folder->text);
+        TP_TEXT_SET(folder->text, "%s", tp_path_join(parent, list.entries[i]->d_name).text);
+        found = tp_path_is_folder(folder->text);
     }
     free_listing(&list);
     if (!found)
         return tp_fail(err, TP_ERR_INPUT,
-                       "'%.200s' holds neither a %s nor a folder named like 20270102-133917-Add: "
-                       "name another, or make one with `tileprof profile Add --shape 1024x1024`",
+                       "'%.200s' holds neither a %s nor a folder named like 20270102-133917-Add, "
+                       "and none of msprof's output: name another, or make one with `tileprof "
+                       "profile Add --shape 1024x1024`",
                        parent, document_name);
     return TP_OK;
 }
 
+bool tp_folder_holds_profiles(const char *path)
+{
+    tp_path newest;
+    return exists(tp_path_join(path, document_name).text) ||
+           find_newest(path, &newest, NULL) == TP_OK;
+}
+
 typedef struct {
-    joined document, spans; /* `spans` is empty when there can be none. */
+    tp_path document, spans; /* `spans` is empty when there can be none. */
 } profile_files;
 
 static profile_files files_of(const tp_path *opened)
 {
     const char *path = opened->text, *name = basename(path);
-    if (is_folder(path))
-        return (profile_files){join(path, document_name), join(path, spans_name)};
+    if (tp_path_is_folder(path))
+        return (profile_files){tp_path_join(path, document_name), tp_path_join(path, spans_name)};
     profile_files files = {0};
     TP_TEXT_SET(files.document.text, "%s", path);
     /* Spans that lie beside a file of any other name are not its own. */
@@ -228,17 +238,18 @@ static profile_files files_of(const tp_path *opened)
     return files;
 }
 
-static bool same_file(const char *a, const char *b)
+bool tp_path_same(const char *a, const char *b)
 {
     struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 bool tp_profile_is_kept_in(const tp_path *opened, const char *file)
 {
     profile_files files = files_of(opened);
-    return same_file(files.document.text, file) || same_file(files.spans.text, file);
+    return tp_path_is_file(file) &&
+           (tp_path_same(files.document.text, file) || tp_path_same(files.spans.text, file));
 }
 
 tp_status tp_profile_load(const char *path, tp_profile *profile, tp_path *opened, tp_error *err)
@@ -250,7 +261,7 @@ tp_status tp_profile_load(const char *path, tp_profile *profile, tp_path *opened
                        "`tileprof profile Add --shape 1024x1024`");
     path = path ? path : TP_DEFAULT_OUTPUT;
     TP_TEXT_SET(opened->text, "%s", path);
-    if (is_folder(path) && !exists(join(path, document_name).text))
+    if (tp_path_is_folder(path) && !exists(tp_path_join(path, document_name).text))
         TP_TRY(find_newest(path, opened, err));
     profile_files files = files_of(opened);
     TP_TRY(tp_json_load(files.document.text, profile, err));

@@ -12,6 +12,17 @@ typedef struct {
     char text[PATH_MAX];
 } tp_path;
 
+/* Cut short, like any path that long, it names nothing. */
+tp_path tp_path_join(const char *folder, const char *name);
+bool tp_path_is_folder(const char *path);
+bool tp_path_is_file(const char *path);
+
+/* Whether both exist and are one file or folder. */
+bool tp_path_same(const char *a, const char *b);
+
+/* Whether it is a profile folder, or has some. */
+bool tp_folder_holds_profiles(const char *path);
+
 /* Adds a folder such as 20270102-133917-Add to `parent`, which is created if need be; NULL means
  * TP_DEFAULT_OUTPUT. The folder appears whole or not at all, and `saved` gets its path. */
 tp_status tp_profile_save(const tp_profile *profile, const char *parent, tp_path *saved,

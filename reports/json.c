@@ -6,6 +6,7 @@
 
 #include "core/file.h"
 #include "core/text.h"
+#include "reports/json_application.h"
 #include "reports/json_keys.h"
 #include "reports/report.h"
 
@@ -13,19 +14,50 @@
 
 static const char what_to_open[] = "name a folder that `tileprof profile` or `tileprof tune` saved";
 
+/* Prints the members of the scope's object with `indent` before each line, and deletes it. */
+static void put_members(FILE *out, const tp_json_scope *scope, const char *indent)
+{
+    char *text = scope->pass->status == TP_OK ? cJSON_Print(scope->object) : NULL;
+    cJSON_Delete(scope->object);
+    if (!text) {
+        scope->pass->status = TP_ERR_MEMORY;
+        return;
+    }
+    /* The first and the last line are the braces. */
+    for (const char *line = strchr(text, '\n') + 1, *end; (end = strchr(line, '\n'));
+         line = end + 1)
+        fprintf(out, "\n%s%.*s", indent, (int)(end - line), line);
+    cJSON_free(text);
+}
+
+/* A run at a time, since the tree of a large capture would take gigabytes. */
 static tp_status write_json(FILE *out, const tp_report *report, tp_error *err)
 {
     tp_json_pass pass = {.err = err};
-    tp_json_scope root = tp_json_root(&pass, cJSON_CreateObject());
     tp_profile profile = *report->profile;
-    tp_json_int(&root, "schema", &(int){TP_PROFILE_SCHEMA});
-    tp_json_map_profile(&root, &profile);
-    char *text = pass.status == TP_OK ? cJSON_Print(root.object) : NULL;
-    cJSON_Delete(root.object);
-    if (!text)
+    tp_json_scope part = tp_json_root(&pass, cJSON_CreateObject());
+    tp_json_int(&part, "schema", &(int){TP_PROFILE_SCHEMA});
+    tp_json_map_host(&part, &profile.host);
+    fputs("{", out);
+    put_members(out, &part, "");
+    fputs(",\n\t\"runs\":\t[", out);
+    for (int64_t i = 0; i < profile.run_count && pass.status == TP_OK && !ferror(out); i++) {
+        tp_run run = profile.runs[i];
+        part = tp_json_root(&pass, cJSON_CreateObject());
+        tp_json_map_listed_run(&part, &profile, &run);
+        fputs(i ? ", {" : "{", out);
+        put_members(out, &part, "\t\t");
+        fputs("\n\t\t}", out);
+    }
+    fputs(profile.application ? "]," : "]", out);
+    if (profile.application) {
+        part = tp_json_root(&pass, cJSON_CreateObject());
+        tp_json_map_application(&part, &profile);
+        put_members(out, &part, "");
+    }
+    if (pass.status != TP_OK)
         return tp_fail(err, TP_ERR_MEMORY, "out of memory writing JSON: use fewer cases at once");
-    fprintf(out, "%s\n", text);
-    cJSON_free(text);
+    fputs("\n}\n", out);
     return TP_OK;
 }
 

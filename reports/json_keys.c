@@ -182,7 +182,8 @@ static void map_figures(const tp_json_scope *scope, tp_run *run)
     static const char unprofiled[] = "the pipes were not measured";
     tp_json_scope pipes = tp_json_object(scope, "pipes");
     for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++)
-        tp_json_figure(&pipes, tp_pipe_names[pipe], &run->pipes[pipe]);
+        if (scope->pass->reading || tp_run_has_pipe(run, pipe))
+            tp_json_figure(&pipes, tp_pipe_names[pipe], &run->pipes[pipe]);
     int method = (int)run->pipe_method, bound = (int)run->bound;
     tp_json_name(TP_JSON_UNLESS(scope, method != TP_PIPES_NONE, unprofiled), "pipe_method", &method,
                  tp_pipe_method_names, TP_PIPES_METHOD_COUNT);
@@ -254,6 +255,7 @@ void tp_json_map_run(const tp_json_scope *scope, tp_run *run)
     map_tensors(scope, "inputs", run->inputs, &run->input_count, TP_MAX_INPUTS);
     map_tensors(scope, "outputs", run->outputs, &run->output_count, TP_MAX_OUTPUTS);
     map_attrs(scope, &run->attrs);
+    tp_json_map_task(scope, run);
 
     tp_json_map_config(scope, "config", &run->config);
     TP_JSON_NONEMPTY_TEXT(scope, "config_origin", run->config_origin, "");
@@ -266,7 +268,8 @@ void tp_json_map_run(const tp_json_scope *scope, tp_run *run)
     tp_json_figure(scope, "peak_bytes", &run->peak_bytes);
 
     map_check(scope, &run->check);
-    tp_json_map_duration(scope, "duration_us", &run->duration);
+    if (!tp_json_map_unlisted(scope, run))
+        tp_json_map_duration(scope, "duration_us", &run->duration);
     map_figures(scope, run);
     tp_json_map_analysis(scope, run);
     tp_json_map_counters(scope, &run->counters);

@@ -11,10 +11,17 @@ void tp_json_map_profile(const tp_json_scope *root, tp_profile *profile);
 /* Its parts. */
 void tp_json_map_host(const tp_json_scope *root, tp_host *host);
 void tp_json_map_run(const tp_json_scope *scope, tp_run *run);
+void tp_json_map_task(const tp_json_scope *run_scope, tp_run *run);
 void tp_json_map_analysis(const tp_json_scope *scope, tp_run *run);
 void tp_json_map_tuning(const tp_json_scope *scope, tp_run *run);
 void tp_json_map_config(const tp_json_scope *parent, const char *key, tp_settings *config);
 void tp_json_map_duration(const tp_json_scope *parent, const char *key, tp_duration *duration);
+
+/* A run as an item of the profile's list. */
+void tp_json_map_listed_run(const tp_json_scope *scope, const tp_profile *profile, tp_run *run);
+
+/* The duration of a run that has only a total; false, doing nothing, for any other. */
+bool tp_json_map_unlisted(const tp_json_scope *run_scope, tp_run *run);
 
 /* On reading, refuses a document in which the member was not `present`. */
 void tp_json_require(const tp_json_scope *scope, const char *key, bool present);

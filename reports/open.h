@@ -18,17 +18,26 @@ typedef struct {
 tp_status tp_selection_parse(const char *device, const char *step, const char *time_range,
                              tp_selection *selection, tp_error *err);
 
+bool tp_selection_is_all(const tp_selection *selection);
+bool tp_selection_has_dates(const tp_selection *selection);
+
 /* Zeroed, everything is read and warnings are dropped. */
 typedef struct {
     tp_selection selection;
     void (*warn)(void *context, const char *text); /* The text may hold any bytes. */
+    /* While a trace loads, about once a megabyte. Returning false stops the load, which fails. */
+    bool (*progress)(void *context, int64_t done_bytes, int64_t total_bytes);
     void *context;
 } tp_open_options;
 
+void tp_open_warn(const tp_open_options *options, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
 typedef struct {
     tp_profile profile;
-    tp_path path;  /* What the path came to, such as the newest profile of a folder. */
-    tp_path trace; /* A trace that is still to be loaded; empty when there is none. */
+    tp_path path;     /* What the path came to, such as the newest profile of a folder. */
+    tp_path trace;    /* A trace that is still to be loaded; empty when there is none. */
+    bool needs_trace; /* There are no launches without it. */
 } tp_opened;
 
 /* All but the trace, which may take far longer. A NULL path means the newest profile in
@@ -42,7 +51,7 @@ tp_status tp_open_tables(const char *path, const tp_open_options *options, tp_op
 tp_status tp_open_trace(const tp_opened *opened, const tp_open_options *options,
                         tp_timeline *timeline, tp_error *err);
 
-/* Moves the loaded trace into the profile, and frees it on failure. Beside tables it becomes the
+/* Moves the loaded trace into the profile, even on failure. Beside tables it becomes the
  * profile's `trace`; on its own it becomes the application's timeline, and its kernels the runs. */
 tp_status tp_open_adopt_trace(tp_opened *opened, tp_timeline *timeline, tp_error *err);
 

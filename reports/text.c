@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/text.h"
+#include "profiler/imported.h"
 #include "reports/counters.h"
 #include "reports/derived.h"
 #include "reports/label.h"
@@ -15,7 +16,7 @@ static const double suspect_ratio = 1.1;
 
 static bool only_checked(const tp_run *run)
 {
-    return run->duration.samples == 0 && run->tuning.trial_count == 0;
+    return run->duration.samples == 0 && run->tuning.trial_count == 0 && run->source != TP_IMPORTED;
 }
 
 static void put_title(tp_page *page, const tp_run *run)
@@ -131,11 +132,36 @@ void tp_text_put_duration(tp_page *page, tp_tone tone, const tp_duration *durati
                    tp_amount_label(duration->high_us * scale, 4).text);
 }
 
+static void put_imported_timing(tp_page *page, const tp_duration *duration)
+{
+    const tp_label total = tp_time_label(duration->total_us * 1e3, page->style.unicode);
+    tp_page_row(page, TP_TONE_FAINT, "Duration");
+    if (duration->samples == 1) {
+        tp_page_words(page, TP_TONE_STRONG, "%s", total.text);
+        tp_page_words(page, TP_TONE_PLAIN, ", in one launch");
+        return;
+    }
+    tp_text_put_duration(page, TP_TONE_STRONG, duration);
+    tp_page_row(page, TP_TONE_PLAIN, "");
+    tp_page_words(page, TP_TONE_PLAIN, "median of %s launches, which took %s together",
+                  tp_count_label(duration->samples).text, total.text);
+}
+
 static void put_timing(tp_page *page, const tp_run *run)
 {
     const tp_duration *duration = &run->duration;
+    if (run->task.unlisted_launches > 0) {
+        tp_page_row(page, TP_TONE_FAINT, "Duration");
+        tp_page_words(page, TP_TONE_PLAIN, "%s over %s, which the table does not list",
+                      tp_time_label(duration->total_us * 1e3, page->style.unicode).text,
+                      tp_plural_label(run->task.unlisted_launches, "task").text);
+    }
     if (duration->samples == 0)
         return;
+    if (run->source == TP_IMPORTED) {
+        put_imported_timing(page, duration);
+        return;
+    }
     tp_page_row(page, TP_TONE_FAINT, "Duration");
     tp_text_put_duration(page, TP_TONE_STRONG, duration);
     tp_page_row(page, TP_TONE_PLAIN, "");
@@ -167,6 +193,13 @@ static void put_rates(tp_page *page, const tp_run *run)
     if (run->gflops.known)
         tp_page_phrase(page, TP_TONE_STRONG, "%s GFLOP/s",
                        tp_amount_label(run->gflops.value, 3).text);
+    if (has_bandwidth && run->task.texts[TP_TASK_INPUT_SHAPES]) {
+        tp_page_row(page, TP_TONE_PLAIN, "");
+        tp_page_words(page, TP_TONE_PLAIN, "as its shapes imply%s",
+                      tp_imported_shapes_overstate(run)
+                          ? ": too high, if it touches only part of a tensor"
+                          : ", each tensor counted once");
+    }
 }
 
 static void put_pipes(tp_page *page, const tp_run *run)
@@ -180,7 +213,10 @@ static void put_pipes(tp_page *page, const tp_run *run)
         return;
     tp_page_blank_line(page);
     tp_page_row(page, TP_TONE_FAINT, "Pipes");
-    tp_page_words(page, TP_TONE_FAINT, "%s", methods[run->pipe_method]);
+    tp_page_words(page, TP_TONE_FAINT, "%s",
+                  run->source == TP_IMPORTED
+                      ? "by busy time: the share of the cores' time that each was at work"
+                      : methods[run->pipe_method]);
     int cells = (int)tp_max(4, tp_min(BAR_CELLS, page->width - BESIDE_BAR));
     for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++) {
         const tp_pipe_look *look = &tp_pipe_looks[pipe];
@@ -228,6 +264,10 @@ static void put_tiling(tp_page *page, const tp_run *run)
         return;
     tp_page_row(page, TP_TONE_FAINT, "Tiling");
     tp_text_put_config(page, &run->config);
+    if (run->source == TP_IMPORTED) {
+        put_item(page, run->task.texts[TP_TASK_CORE] ?: "");
+        return;
+    }
     tp_page_row(page, TP_TONE_PLAIN, "");
     int origin = tp_name_index(run->config_origin, origins, TP_COUNT(origins));
     put_item(page, origin < 0 ? run->config_origin : stories[origin]);
@@ -265,8 +305,9 @@ static void put_notes(tp_page *page, const tp_run *run)
     if (duration->samples > 0 && tp_duration_is_noisy(duration)) {
         double width = (duration->high_us - duration->low_us) / duration->median_us;
         tp_page_row(page, TP_TONE_WARNING, "Note");
-        tp_page_words(page, TP_TONE_PLAIN,
-                      "The machine was too noisy to tell: the time moved by %s.",
+        tp_page_words(page, TP_TONE_PLAIN, "%s: the time moved by %s.",
+                      run->source == TP_IMPORTED ? "The launches differ"
+                                                 : "The machine was too noisy to tell",
                       tp_percent_label(fmax(width, duration->drift)).text);
     }
     if (run->roof_fraction.known && run->roof_fraction.value > 1.05) {
@@ -322,7 +363,8 @@ static void put_check_alone(tp_page *page, const tp_run *run)
 void tp_text_put_body(tp_page *page, const tp_run *run)
 {
     put_verdict(page, run);
-    put_check(page, &run->check);
+    if (run->source != TP_IMPORTED)
+        put_check(page, &run->check);
     put_timing(page, run);
     put_rates(page, run);
     tp_text_put_roofline(page, run);

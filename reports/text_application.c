@@ -7,7 +7,7 @@
 #include "reports/text.h"
 #include "reports/unicode.h"
 
-enum { MOST_ROWS = 20, NAME_COLUMNS = 20, CASE_INDENT = 4 };
+enum { MOST_ROWS = TP_TEXT_MOST_ROWS, NAME_COLUMNS = 20, CASE_INDENT = 4 };
 
 static tp_label time_label(const tp_page *page, int64_t time_ns)
 {
@@ -82,7 +82,7 @@ static void put_table_row(tp_page *page, tp_tone tone, const char *name, const t
     }
 }
 
-static void put_heading(tp_page *page, const char *name, const char *counted, const char *share)
+void tp_text_put_heading(tp_page *page, const char *name, const char *counted, const char *share)
 {
     tp_label cells[FIGURES] = {
         [TOTAL] = {"Total"}, [MEAN] = {"Mean"}, [LEAST] = {"Min"}, [MOST] = {"Max"}};
@@ -92,8 +92,8 @@ static void put_heading(tp_page *page, const char *name, const char *counted, co
     put_table_row(page, TP_TONE_STRONG, name, cells);
 }
 
-/* With no `whole` there is no share. */
-static void put_tally(tp_page *page, const char *name, const tp_tally *tally, const tp_tally *whole)
+void tp_text_put_tally(tp_page *page, const char *name, const tp_tally *tally,
+                       const tp_tally *whole)
 {
     tp_label cells[FIGURES] = {
         [COUNT] = tp_count_label(tally->count),
@@ -107,23 +107,23 @@ static void put_tally(tp_page *page, const char *name, const tp_tally *tally, co
         put_table_row(page, TP_TONE_PLAIN, name, cells);
 }
 
-static void put_rest(tp_page *page, int count, const char *noun)
+void tp_text_put_rest(tp_page *page, int count, int shown, const char *noun)
 {
     tp_page_end_line(page);
-    if (count > MOST_ROWS)
+    if (count > shown)
         tp_page_words(page, TP_TONE_FAINT, "and %s with less time; --format json lists all",
-                      tp_plural_label(count - MOST_ROWS, noun).text);
+                      tp_plural_label(count - shown, noun).text);
 }
 
-static void put_ranges(tp_page *page, const tp_timeline *timeline)
+void tp_text_put_ranges(tp_page *page, const tp_timeline *timeline, const char *title)
 {
     const int first = tp_timeline_case_count(timeline), count = timeline->name_count - first;
     if (count == 0 || timeline->names[first].tally.count == 0)
         return;
-    put_heading(page, "Marked range", "Count", "");
+    tp_text_put_heading(page, title, "Count", "");
     for (int i = first; i < first + tp_min(count, MOST_ROWS); i++)
-        put_tally(page, timeline->names[i].text, &timeline->names[i].tally, NULL);
-    put_rest(page, count, "name");
+        tp_text_put_tally(page, timeline->names[i].text, &timeline->names[i].tally, NULL);
+    tp_text_put_rest(page, count, MOST_ROWS, "name");
 }
 
 static void start_case_line(tp_page *page, const char *label)
@@ -201,7 +201,7 @@ static void put_cases(tp_page *page, const tp_profile *profile, const tp_tally *
             put_plan(page, &profile->runs[names[i].run]);
         put_replay(page, &profile->runs[names[i].run]);
     }
-    put_rest(page, count, "case");
+    tp_text_put_rest(page, count, MOST_ROWS, "case");
 }
 
 static void put_replay_totals(tp_page *page, const tp_profile *profile, const tp_tally *calls)
@@ -235,13 +235,17 @@ static void put_replay_totals(tp_page *page, const tp_profile *profile, const tp
 void tp_text_put_application(tp_page *page, const tp_profile *profile, const tp_op_totals *totals)
 {
     const tp_application *application = profile->application;
+    if (tp_application_was_read(application)) {
+        tp_text_put_capture(page, profile, totals);
+        return;
+    }
     put_program(page, application, &totals->all);
     put_unfinished(page, &application->timeline);
     if (totals->all.count > 0)
-        put_heading(page, "Operator", "Calls", "Share");
+        tp_text_put_heading(page, "Operator", "Calls", "Share");
     for (int i = 0; i < totals->op_count; i++)
-        put_tally(page, totals->ops[i].op, &totals->ops[i].tally, &totals->all);
-    put_ranges(page, &application->timeline);
+        tp_text_put_tally(page, totals->ops[i].op, &totals->ops[i].tally, &totals->all);
+    tp_text_put_ranges(page, &application->timeline, "Marked range");
     if (totals->op_count > 0) {
         put_cases(page, profile, &totals->all);
         put_replay_totals(page, profile, &totals->all);

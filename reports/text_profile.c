@@ -1,16 +1,16 @@
 /* The text format of a whole profile. */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/text.h"
 #include "reports/label.h"
 #include "reports/text.h"
 #include "reports/text_application.h"
+#include "reports/unicode.h"
 
 void tp_text_write_totals(FILE *out, const tp_profile *profile, tp_style style)
 {
-    if (profile->run_count == 1)
+    if (profile->run_count == 1 || (profile->run_count && profile->runs[0].source == TP_IMPORTED))
         return;
     tp_page page = tp_page_to_file(out, style);
     tp_page_blank_line(&page);
@@ -48,9 +48,11 @@ static tp_status write_application(FILE *out, const tp_report *report, tp_error 
         tp_text_write_run(out, &profile->runs[i], NULL, report->style);
         tp_page_blank_line(&page);
     }
-    const char *source = tp_source_names[application->source];
+    const bool names_chip = tp_application_was_read(application) && profile->run_count > 0;
+    const tp_label label = names_chip ? tp_source_label(profile->runs) : (tp_label){""};
+    const char *source = names_chip ? label.text : tp_source_names[application->source];
     tp_page_words(&page, TP_TONE_STRONG, "%s", application->command);
-    tp_page_tab(&page, page.width - (int)strlen(source));
+    tp_page_tab(&page, page.width - tp_unicode_text_width(source));
     tp_page_words(&page, TP_TONE_ACCENT, "%s", source);
     tp_page_blank_line(&page);
     tp_text_put_application(&page, profile, &totals);

@@ -33,7 +33,10 @@ static void imitate_debian(const char *architecture, int user)
 {
     link_scripts();
     tp_label body;
-    TP_TEXT_SET(body.text, "echo %s-linux-gnu", architecture);
+    TP_TEXT_SET(body.text,
+                "echo %s-linux-gnu; [ \"$1\" = -E ] || exit 0\n"
+                "read -r line; [ \"$line\" != '#include <csv.h>' ] || [ -e installed ]",
+                architecture);
     script("bin/cc", body.text);
     TP_TEXT_SET(body.text, "echo %d", user);
     script("bin/id", body.text);
@@ -51,7 +54,7 @@ TEST(check_names_what_is_missing_and_installs_nothing)
     imitate_debian("x86_64", 0);
     assert_string_equal(tp_test_expect(1, PACKAGES "check build").err,
                         "Missing packages. Install them with: sudo apt-get install libcjson-dev "
-                        "libyaml-dev libncurses-dev libcpuid-dev\n");
+                        "libyaml-dev libcsv-dev libncurses-dev libcpuid-dev\n");
     assert_false(tp_test_exists("calls"));
 }
 
@@ -71,7 +74,7 @@ TEST(root_on_arm_needs_neither_sudo_nor_libcpuid)
     tp_test_expect(0, PACKAGES "install build");
     assert_string_equal(tp_test_read("calls", NULL),
                         "update -qq\ninstall -y --no-install-recommends libcjson-dev libyaml-dev "
-                        "libncurses-dev\n");
+                        "libcsv-dev libncurses-dev\n");
 }
 
 TEST(without_the_means_to_install_it_lists_the_packages)
