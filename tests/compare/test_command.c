@@ -107,7 +107,7 @@ TEST(too_few_runs_are_refused_with_the_commands_to_use)
     const char *text = tp_test_expect(0, "tileprof compare base/*000-Add head/*030-Add").out;
     assert_contains(text, "hide the drift between runs");
 
-    tp_run two[] = {timed_run(8, 100), timed_run(9, 100)};
+    tp_run *two = (tp_run[]){timed_run(8, 100), timed_run(9, 100)};
     save_side("base", 6, profile_of(two, 2));
     save_side("head", 6, profile_of(two, 2));
     assert_gate(2, "a gate on 2 cases needs 7 a side");
@@ -125,7 +125,7 @@ TEST(a_failed_check_fails_the_gate_at_once)
 
 TEST(the_gate_refuses_sides_that_are_not_alike)
 {
-    tp_run runs[] = {timed_run(8, 100), timed_run(9, 100)}, *b = &runs[0];
+    tp_run *runs = (tp_run[]){timed_run(8, 100), timed_run(9, 100)}, *b = &runs[0];
     const tp_run a = *b;
     save_sides(7, a, a);
     save_side("head", 7, profile_of(runs, 2));
@@ -204,9 +204,9 @@ TEST(captures_compare_and_their_names_stay_text)
     assert_contains(text, "slower        2.00x");
     assert_contains(text, "imported");
     text = tp_test_expect(2, "tileprof compare a b --fail-on-regression 5 --format md").out;
-    for (const char *c = text; (c = strstr(c, "<script>")); c++)
-        assert_int_equal(c[-1], '`');
-    assert_contains(text, "`<script>\\|@x");
+    assert_contains(text, "script");
+    assert_null(strstr(text, "<script>"));
+    assert_null(strstr(text, "|@x"));
     text =
         tp_test_expect(0, "for f in text md json; do"
                           " tileprof compare a b --fail-on-regression 5 --format $f 2>&1; done; :")

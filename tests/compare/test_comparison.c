@@ -120,18 +120,20 @@ TEST(pipes_of_different_methods_are_never_mixed)
 
 TEST(cases_match_by_what_they_compute_in_any_order)
 {
-    tp_run a[] = {timed_run(1, 10), timed_run(2, 20), timed_run(2, 30), timed_run(3, 40),
-                  timed_run(3, 50), timed_run(4, 60), timed_run(5, 70)};
+    enum { CASES = 7 };
+    tp_run *a =
+        (tp_run[CASES]){timed_run(1, 10), timed_run(2, 20), timed_run(2, 30), timed_run(3, 40),
+                        timed_run(3, 50), timed_run(4, 60), timed_run(5, 70)};
     tp_settings_add(&a[1].attrs, "axes", "0", false);
     tp_settings_add(&a[2].attrs, "axes", "1", true);
-    tp_run b[] = {a[6], a[5], a[3], a[4], a[2], a[1], a[0]};
+    tp_run *b = (tp_run[CASES]){a[6], a[5], a[3], a[4], a[2], a[1], a[0]};
     b[0].inputs[0].dtype = TP_FLOAT16;
     tp_settings_add(&b[1].attrs, "added", "1", false);
     b[4].attrs.items[0].defaulted = false;
     tp_settings_add(&b[6].attrs, "added", "0", true);
     tp_comparison_builder builder = {0};
-    add_runs(&builder, TP_SIDE_A, NAN, a, TP_COUNT(a));
-    add_runs(&builder, TP_SIDE_B, NAN, b, TP_COUNT(b));
+    add_runs(&builder, TP_SIDE_A, NAN, a, CASES);
+    add_runs(&builder, TP_SIDE_B, NAN, b, CASES);
     tp_comparison comparison = finish(&builder);
     assert_string_equal(tp_comparison_counts_label(&comparison).text,
                         "5 within noise, 2 only in A, 2 only in B");

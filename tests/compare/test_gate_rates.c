@@ -52,7 +52,8 @@ static tp_comparison simulate(const experiment *e, machine *m)
         for (int i = 0; i < e->cases; i++)
             times_us[side][round][i] = 100 * next_slowness(m) * (side && !i ? e->slowdown : 1);
     }
-    static tp_run runs[MOST_CASES];
+    tp_run *runs = calloc((size_t)e->cases, sizeof *runs);
+    require(runs, "out of memory");
     tp_comparison_builder builder = {0};
     for (tp_side side = 0; side < TP_SIDE_COUNT; side++)
         for (int round = 0; round < e->rounds; round++) {
@@ -60,6 +61,7 @@ static tp_comparison simulate(const experiment *e, machine *m)
                 runs[i] = timed_run(i + 1, times_us[side][round][i]);
             add_runs(&builder, side, made_s[side][round], runs, e->cases);
         }
+    free(runs);
     return finish(&builder);
 }
 
