@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "core/text.h"
+#include "profiler/imported.h"
 #include "reports/html_pool.h"
 #include "reports/html_timeline.h"
 #include "reports/json_keys.h"
@@ -22,6 +23,9 @@ static const char data_mark[] = "@DATA@";
 
 /* For the whole program's timeline, and again for all the runs' together: about 1 MB each. */
 enum { MOST_SPANS = 100000 };
+
+/* A trace may give each of a million spans a name of its own. */
+enum { MOST_RANGES = 2000 };
 
 static const char *const tone_names[TP_TONE_COUNT] = {
     [TP_TONE_PLAIN] = "plain",   [TP_TONE_STRONG] = "strong", [TP_TONE_FAINT] = "faint",
@@ -74,6 +78,7 @@ static void put_runs(const tp_json_scope *root, const tp_profile *profile)
         const tp_run *run = &profile->runs[i];
         put_text(&item, "label", tp_run_label(run).text);
         put_text(&item, "source", tp_source_label(run).text);
+        tp_json_bool(&item, "shapes_overstate", &(bool){tp_imported_shapes_overstate(run)});
         tp_json_list rows = tp_json_list_open(&item, "rows", 0, INT_MAX);
         tp_run_visit_rows(run, put_row, &rows);
         tp_html_put_timeline(&item, "timeline", &run->timeline,
@@ -98,6 +103,16 @@ static void put_whole(const tp_json_scope *root, const tp_profile *profile)
 
 static void put_document(const tp_json_scope *root, tp_profile profile)
 {
+    tp_application application;
+    if (profile.application) {
+        application = *profile.application;
+        profile.application = &application;
+        tp_timeline *timeline = &application.timeline;
+        const int kept =
+            (int)tp_min(timeline->name_count, tp_timeline_case_count(timeline) + MOST_RANGES);
+        tp_json_int(root, "ranges_left_out", &(int){timeline->name_count - kept});
+        timeline->name_count = kept;
+    }
     const tp_json_scope document = tp_json_record(root, "document");
     tp_json_map_profile(&document, &profile);
     /* Its lanes' totals would repeat the page's own timelines. */

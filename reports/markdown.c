@@ -5,13 +5,15 @@
 #include <string.h>
 
 #include "core/text.h"
+#include "profiler/imported.h"
 #include "reports/label.h"
 #include "reports/page_rows.h"
 
 /* GitHub takes 65,536 characters in a comment. Lists stop short of that, leaving room for the row
  * that passes the mark and for the closing lines. */
 enum { MOST_BYTES = 48000 };
-enum { OPERATORS_SHOWN = 15, CASES_SHOWN = 10, CASES_LISTED = 100, CASES_ADVISED = 3 };
+enum { OPERATORS_SHOWN = 15, RANGES_SHOWN = 5 };
+enum { CASES_SHOWN = 10, CASES_LISTED = 100, CASES_ADVISED = 3 };
 
 static bool has_room(FILE *out)
 {
@@ -34,8 +36,7 @@ static void put_piece(FILE *out, const tp_row_piece *piece)
 static void put_row(void *context, const tp_row *row)
 {
     FILE *out = context;
-    /* The pipes get a table instead. */
-    if (!has_room(out) || strcmp(row->label, "Pipes") == 0)
+    if (!has_room(out))
         return;
     if (row->label[0])
         fprintf(out, "\n- **%s:** ", row->label);
@@ -59,8 +60,7 @@ static void put_pipes(FILE *out, const tp_run *run)
     enum { BAR_CELLS = 20 };
     if (run->pipe_method == TP_PIPES_NONE)
         return;
-    fprintf(out, "\n| Pipe | Share of the duration, by %s | |\n|---|---|--:|\n",
-            run->pipe_method == TP_PIPES_REPLAY ? "replay" : "busy time");
+    fputs("\n| Pipe | | Share |\n|---|---|--:|\n", out);
     for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++) {
         if (!run->pipes[pipe].known)
             continue;
@@ -149,8 +149,11 @@ static tp_label gain_cell(const ranked_case *c)
 static tp_label bandwidth_cell(const ranked_case *c)
 {
     const tp_figure *read = &c->run->read_gbs, *write = &c->run->write_gbs;
-    return read->known && write->known ? tp_amount_label(read->value + write->value, 3)
-                                       : (tp_label){""};
+    tp_label cell = {""};
+    if (read->known && write->known)
+        TP_TEXT_SET(cell.text, "%s%s", tp_imported_shapes_overstate(c->run) ? "at most " : "",
+                    tp_amount_label(read->value + write->value, 3).text);
+    return cell;
 }
 
 static tp_label roof_cell(const ranked_case *c)
@@ -278,6 +281,8 @@ static void put_cases(FILE *out, const case_table *table)
     if (table->cases->calls.count > 0 && table->cases->run->check.outcome != TP_UNCHECKED)
         fputs("The columns after Total are of each case replayed alone on " TP_REPLAY_DATA ". ",
               out);
+    if (table->cases->run->task.texts[TP_TASK_INPUT_SHAPES])
+        fputs("GB/s is what a case's shapes imply. ", out);
     if (listed < table->count)
         fprintf(out, "Not listed: %s. ", tp_plural_label(table->count - listed, "case").text);
     fputs("? is unknown; `--format html` gives every case, and the reasons.\n", out);
@@ -306,6 +311,28 @@ static void put_operators(FILE *out, const tp_op_totals *totals)
         fprintf(out, "\nNot listed: %s.\n", tp_plural_label(left_out, "operator").text);
 }
 
+static void put_ranges(FILE *out, const tp_timeline *timeline)
+{
+    const int first = tp_timeline_case_count(timeline);
+    int end = first;
+    for (; end < tp_min(timeline->name_count, first + RANGES_SHOWN) && has_room(out); end++) {
+        const tp_span_name *name = &timeline->names[end];
+        if (name->tally.count == 0)
+            break;
+        fputs(end == first ? "\n| Other span | Count | Total | Mean |\n|---|--:|--:|--:|\n| "
+                           : "| ",
+              out);
+        tp_markdown_put_code(out, name->text);
+        put_cell(out, tp_count_label(name->tally.count).text);
+        put_cell(out, tp_time_label((double)name->tally.total_ns, true).text);
+        put_cell(out, tp_time_label((double)tp_tally_mean_ns(&name->tally), true).text);
+        fputs(" |\n", out);
+    }
+    if (end < timeline->name_count)
+        fprintf(out, "\nNot listed: %s.\n",
+                tp_plural_label(timeline->name_count - end, "name").text);
+}
+
 static tp_status put_application(FILE *out, const tp_profile *profile, tp_error *err)
 {
     const tp_application *application = profile->application;
@@ -314,7 +341,10 @@ static tp_status put_application(FILE *out, const tp_profile *profile, tp_error 
     put_heading(out, application->command, tp_source_names[application->source]);
     tp_application_visit_rows(profile, &totals, put_row, out);
     fputc('\n', out);
+    if (profile->run_count == 1 && tp_application_was_read(application))
+        put_pipes(out, profile->runs);
     put_operators(out, &totals);
+    put_ranges(out, &application->timeline);
     free(totals.ops);
     return TP_OK;
 }
@@ -330,7 +360,10 @@ static void put_totals(FILE *out, const case_table *table)
         tp_markdown_put_words(out, tp_source_label(table->cases->run).text);
         fputc(')', out);
     }
-    fprintf(out, "\n\n%s passed", tp_count_label(counts[TP_PASSED]).text);
+    fputc('\n', out);
+    if (counts[TP_UNCHECKED] == table->count)
+        return;
+    fprintf(out, "\n%s passed", tp_count_label(counts[TP_PASSED]).text);
     if (counts[TP_FAILED] > 0)
         fprintf(out, ", **%s FAILED**", tp_count_label(counts[TP_FAILED]).text);
     if (counts[TP_UNCHECKED] > 0)

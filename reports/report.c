@@ -6,6 +6,7 @@
 #include "core/file.h"
 #include "core/store.h"
 #include "core/text.h"
+#include "reports/csv.h"
 
 static tp_status write_header(FILE *out, const tp_report *report, tp_error *err)
 {
@@ -16,8 +17,11 @@ const tp_format tp_header_format = {.name = "header", .ending = ".h", .write = w
 
 /* The header comes last, since it is no format of a profile. */
 static const tp_format *const formats[] = {
-    &tp_text_format,  &tp_html_format,   &tp_markdown_format, &tp_csv_format,    &tp_json_format,
-    &tp_trace_format, &tp_trials_format, &tp_t4_format,       &tp_header_format,
+    &tp_text_format,         &tp_html_format,          &tp_markdown_format,
+    &tp_json_format,         &tp_trace_format,         &tp_csv_format,
+    &tp_op_statistic_format, &tp_op_basic_info_format, &tp_pipe_utilization_format,
+    &tp_memory_format,       &tp_trials_format,        &tp_t4_format,
+    &tp_header_format,
 };
 
 enum { FORMAT_COUNT = sizeof formats / sizeof(const tp_format *) };
@@ -44,7 +48,7 @@ tp_status tp_format_of_file(const char *path, const tp_format **format, tp_error
 {
     /* The longest ending wins: "trace.json" over ".json". */
     size_t longest = 0, length = strlen(path);
-    char choices[128] = "";
+    char choices[256] = "";
     for (int i = 0; i < FORMAT_COUNT; i++) {
         const char *ending = formats[i]->ending;
         size_t size = strlen(ending);

@@ -47,7 +47,12 @@ function chart(across, up) {
   /** @param {number} value */
   const y = (value) => bottom - (bottom - top) * up.share(value);
   /** @param {number} tick */
-  const label = (tick) => (tick >= 1e6 || tick < 1e-3 ? tick.toExponential() : String(tick));
+  const label = (tick) =>
+    tick >= 1e6 || tick < 1e-3
+      ? tick.toExponential()
+      : tick >= 1e4
+        ? `${tick / 1e3}k`
+        : String(tick);
   const middle = { "text-anchor": "middle" };
   const turned = `translate(12 ${(top + bottom) / 2}) rotate(-90)`;
   const element = svg(

@@ -30,7 +30,8 @@
  * @property {Trial[]} trials
  * @property {{speedup: Figure, speedup_low: Figure, speedup_high: Figure, cost?: Duration,
  *     importance: {parameter: string, share: Figure}[]} | null} tuning
- * @property {Record<string, string | null> | null} [task]
+ * @property {string} [work]
+ * @property {{name: string?, core: string?, input_shapes: string?}} [task]
  */
 
 /**
@@ -46,7 +47,8 @@
 /**
  * @typedef {{tone: string, text: string}} Piece
  * @typedef {{label: string, tone: string, pieces: Piece[]}} Row One row of the text format.
- * @typedef {{label: string, source: string, rows: Row[], timeline?: PackedTimeline}} RunWording
+ * @typedef {{label: string, source: string, shapes_overstate: boolean, rows: Row[],
+ *     timeline?: PackedTimeline}} RunWording
  * @typedef {{threads: number, bandwidth_gbs: Record<string, Record<string, Figure>>}} Roofs
  * @typedef {{model: string | null, isa: string | null, roofs: {by_threads?: Roofs[]}}} Machine
  */
@@ -59,6 +61,7 @@
  * @property {RunWording[]} runs
  * @property {Row[]} rows
  * @property {PackedTimeline} [timeline]
+ * @property {number} [ranges_left_out]
  */
 
 /**
@@ -113,6 +116,15 @@ function whyUnknown(record, path) {
 /** @param {Run} run */
 function bandwidthOf({ bandwidth_gbs: { read, write } }) {
   return read === null || write === null ? null : read + write;
+}
+
+/**
+ * Shapes overstate the traffic of an operator that touches only part of a tensor.
+ * @param {Run} run
+ * @param {string} amount
+ */
+function hedgedBandwidth(run, amount) {
+  return run.wording.shapes_overstate ? `≤ ${amount}` : amount;
 }
 
 /** @param {Run} run */

@@ -91,14 +91,16 @@ function wholeParts(profile, runs, cases, chooseRun) {
     casesCard.scrollIntoView();
   }
   const source = application?.source ?? "";
+  /* The text of a lone kernel's capture goes on to that kernel, which has its own part here. */
+  const rows = profile.rows.filter(
+    (row) => runs.length > 1 || !runs[0]?.wording.rows.includes(row),
+  );
   return [
     heading(titleOf(profile, runs), source),
-    application
-      ? card("program", "Summary", [], factsList(groupRows(profile.rows)))
-      : checksLine(runs),
+    application ? card("program", "Summary", [], factsList(groupRows(rows))) : checksLine(runs),
     application && operatorsCard(application, showCasesOf),
     profile.timeline && timelineCard("whole-timeline", profile.timeline, source, chooseRun),
-    application && rangesCard(application),
+    application && rangesCard(application, profile.ranges_left_out),
     runs.length > 0 && casesCard,
   ];
 }

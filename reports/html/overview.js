@@ -54,13 +54,18 @@ function operatorsCard({ operators, source }, showCasesOf) {
   );
 }
 
-/** @param {Application} application */
-function rangesCard({ ranges, source }) {
+/**
+ * @param {Application} application
+ * @param {number} [leftOut]
+ */
+function rangesCard({ ranges, source }, leftOut) {
   if (ranges.length === 0) return null;
   /** @type {Column<Application["ranges"][0]>[]} */
   const columns = [{ title: "Name", value: (range) => range.name, wide: true }, ...tallyColumns()];
   const table = new Table(ranges, columns);
-  return card("ranges", "Ranges", [sourceBadge(source), ...table.tools], table.element);
+  const rest = !!leftOut && note(`Not listed: ${pluralLabel(leftOut, "name")} with less time.`);
+  const title = source === "imported" ? "Other spans" : "Ranges";
+  return card("ranges", title, [sourceBadge(source), ...table.tools], table.element, rest);
 }
 
 /**
@@ -86,16 +91,25 @@ function figureColumn(title, path, label) {
  */
 function caseColumns(profile, runs) {
   const sourcesDiffer = runs.some((run) => run.wording.source !== runs[0].wording.source);
+  const worksDiffer = runs.some((run) => run.work !== runs[0].work);
   const isReplayed = profile.document.application && runs.some((run) => run.verified !== null);
   const unfinished = () => "none of its calls finished";
   return [
+    { title: "#", value: (run) => run.index + 1, label: countLabel },
     { title: "Case", value: (run) => run.wording.label, wide: true },
     { title: "Source", value: (run) => (sourcesDiffer ? run.wording.source : null) },
+    { title: "Work", value: (run) => (worksDiffer ? run.work : null) },
     { title: "Calls", value: (run) => run.calls?.count, label: countLabel, why: unfinished },
     { title: "Total", value: (run) => run.calls?.total_ns, label: timeLabel, why: unfinished },
     figureColumn(isReplayed ? "Replay" : "Median", "duration_us.median", microsecondsLabel),
     figureColumn("Speed-up", "tuning.speedup", (ratio) => `${amountLabel(ratio)}x`),
-    { title: "GB/s", value: bandwidthOf, label: amountLabel, why: whyNoBandwidth },
+    {
+      title: "GB/s",
+      value: bandwidthOf,
+      label: amountLabel,
+      why: whyNoBandwidth,
+      show: hedgedBandwidth,
+    },
     figureColumn("GFLOP/s", "gflops", amountLabel),
     figureColumn("Of roof", "roof_fraction", percentLabel),
     ...profile.pipes.map(({ key, title }) => figureColumn(title, `pipes.${key}`, percentLabel)),
@@ -116,7 +130,7 @@ function caseColumns(profile, runs) {
 function byImportance(runs) {
   /** @param {Run} run */
   const rank = (run) =>
-    run.verified === false ? 0 : (run.task?.work ?? "compute") === "compute" ? 1 : 2;
+    run.verified === false ? 0 : (run.work ?? "compute") === "compute" ? 1 : 2;
   /** @param {Run} run */
   const costNs = (run) => run.calls?.total_ns ?? 1e3 * (run.duration_us.median ?? 0);
   return [...runs].sort((a, b) => rank(a) - rank(b) || costNs(b) - costNs(a));
@@ -124,6 +138,7 @@ function byImportance(runs) {
 
 /** @param {Run[]} runs */
 function checksLine(runs) {
+  if (runs.every((run) => run.verified === null)) return null;
   const outcomes = /** @type {const} */ ([
     [true, "passed", "good"],
     [false, "FAILED", "bad"],

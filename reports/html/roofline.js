@@ -38,7 +38,7 @@ function rooflineCard(profile, runs, chosen, choose) {
   const others = runs.filter((run) => run !== chosen).flatMap(rooflinePointOf);
   const own = rooflinePointOf(chosen);
   const points = [...others.slice(0, MOST_ROOFLINE_POINTS), ...own];
-  const absence = own.length === 0 && note(`This case has no point: ${whyOffRoofline(chosen)}.`);
+  const absence = own.length === 0 && note(`This case is not drawn: ${whyOffRoofline(chosen)}.`);
   if (points.length === 0) return card("roofline", "Roofline", [], absence);
 
   const peak = chosen.roofline.gflops;

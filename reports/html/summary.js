@@ -62,6 +62,7 @@ function tiles(run) {
   const { median, low, high, samples } = run.duration_us;
   const { read, write } = run.bandwidth_gbs;
   const { intensity } = run.roofline;
+  const basis = run.task?.input_shapes ? ", as its shapes imply" : "";
   const spread =
     samples === 1 ? "" : `${microsecondsLabel(low ?? 0)} to ${microsecondsLabel(high ?? 0)}, `;
   return html(
@@ -77,8 +78,8 @@ function tiles(run) {
     tile(
       "Bandwidth",
       bandwidthOf(run),
-      (gbs) => `${amountLabel(gbs)} GB/s`,
-      `read ${amountLabel(read ?? 0)}, write ${amountLabel(write ?? 0)}`,
+      (gbs) => hedgedBandwidth(run, `${amountLabel(gbs)} GB/s`),
+      `read ${amountLabel(read ?? 0)}, write ${amountLabel(write ?? 0)}${basis}`,
       whyNoBandwidth(run),
     ),
     tile(
@@ -186,7 +187,7 @@ function summaryOf(profile, run) {
   /** @param {string} label */
   const lineLabelled = (label) => groups.find((group) => group.label === label)?.lines[0];
   const verdict = lineLabelled("Verdict");
-  const elsewhere = ["Verdict", "Pipes", "Throughput", ...ADVICE_LABELS];
+  const elsewhere = ["Verdict", "Pipes", ...ADVICE_LABELS];
   const verdictClass = run.verified === false ? "verdict failed" : "verdict";
   return {
     verdict: verdict && html("div", { id: "verdict", class: verdictClass }, lineOf(verdict)),

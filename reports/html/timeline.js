@@ -1,10 +1,10 @@
 /* A timeline's card, and what the wheel, the pointer and the keys do to it. */
 
-const TALLEST_TIMELINE = 520;
+const TALLEST_TIMELINE = 640;
 const SHORTEST_WINDOW_NS = 10;
 const TIMELINE_HELP =
   "Wheel or W and S zoom; drag or A and D pan; a double click fits a span; 0 shows all. " +
-  "The percentage is a lane's busy share of the whole.";
+  "A percentage is the lane's busy share.";
 
 class Timeline {
   /**
@@ -21,6 +21,7 @@ class Timeline {
     ]);
     const fullHeight = HEAD_HEIGHT + rows.length * ROW_HEIGHT;
     const height = Math.min(fullHeight, TALLEST_TIMELINE);
+    this.scrolls = height < fullHeight;
     /** @type {Scene} */
     this.scene = {
       timeline,
@@ -257,6 +258,7 @@ function timelineCard(id, timeline, source, chooseRun) {
     tools,
     view.element,
     timeline.warning && html("p", { class: "note warning" }, timeline.warning),
-    note(timelineCaveats(timeline, view.lanes), " ", TIMELINE_HELP),
+    note(timelineCaveats(timeline, view.lanes), view.scrolls && " Scroll for more lanes."),
+    note(TIMELINE_HELP),
   );
 }

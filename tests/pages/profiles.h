@@ -43,7 +43,7 @@ static inline tp_run run_named(const char *name)
     return run;
 }
 
-/* Op<i> takes 100 + i us, and no two have the same figures. */
+/* Op<i> takes 100 + i us, and no two have the same figures or spans. */
 static inline tp_profile profile_of_many(int count)
 {
     tp_profile profile = {0};
@@ -51,6 +51,8 @@ static inline tp_profile profile_of_many(int count)
         tp_run run = sample_profiled_run();
         tp_timeline_free(&run.timeline);
         run.timeline = sample_timeline(2, 50);
+        for (int lane = 0; lane < run.timeline.lane_count; lane++)
+            run.timeline.lanes[lane].spans[0].block = 8 * i + lane;
         TP_TEXT_SET(run.op, "Op%d", i);
         run.duration = sample_duration(100 + i);
         run.pipes[TP_PIPE_VECTOR] = tp_figure_of(1 / (1.1 + i));

@@ -34,7 +34,7 @@ TEST(a_run_shows_its_verdict_pipes_source_and_unknowns)
     assert_page("texts('.pipes > b')", "30%|75%|20%|<1%");
     assert_page("texts('.pipes .why')", "unknown: not used");
     assert_page_has("texts('#facts')", "passed: all 65,536 elements");
-    assert_page_has("texts('#roofline')", "This case has no point");
+    assert_page_has("texts('#roofline')", "This case is not drawn");
     assert_page_was_quiet();
 }
 
@@ -256,6 +256,46 @@ TEST(a_real_profile_and_a_capture_open)
     assert_page_was_quiet();
 }
 
+TEST(bandwidth_from_shapes_says_so)
+{
+    need_browser();
+    tp_test_write("op_summary.csv",
+                  "Op Name,OP Type,Task Type,Task Start Time(us),Task Duration(us),Input Shapes,"
+                  "Input Data Types,Output Shapes,Output Data Types\n"
+                  "a,Slice,AI_VECTOR_CORE,0,2,4000,FLOAT,1000,FLOAT\n"
+                  "b,Relu,AI_VECTOR_CORE,9,1,1000,FLOAT,1000,FLOAT\n");
+    const char *markdown = tp_test_expect(0, "tileprof report op_summary.csv --format md").out;
+    assert_contains(markdown, "| at most 10.0 |");
+    assert_contains(markdown, "| 8.00 |");
+    tp_test_expect(0, "tileprof report op_summary.csv -o shapes.html");
+    browser_open("shapes.html");
+    assert_page_has("texts('.tile > *')", "≤ 10.0 GB/s|read 8.00, write 2.00, as its shapes imply");
+    assert_page_has("texts('#cases td')", "|≤ 10.0|");
+    assert_page_has("texts('#cases td')", "|8.00");
+}
+
+TEST(a_trace_with_many_names_lists_the_costliest)
+{
+    need_browser();
+    FILE *out = fopen("trace.json", "w");
+    require(out, "cannot write the trace");
+    for (int i = 1; i <= 2500; i++)
+        fprintf(out, "%c{\"ph\":\"X\",\"name\":\"n%d\",\"pid\":1,\"tid\":%d,\"ts\":%d,\"dur\":%d}",
+                i == 1 ? '[' : ',', i, i % 50, 100 * i, i);
+    fputc(']', out);
+    fclose(out);
+    assert_contains(tp_test_expect(0, "tileprof report trace.json --format md").out,
+                    "| `n2496` | 1 | 2.496 ms | 2.496 ms |\n\nNot listed: 2,495 names.");
+    tp_test_expect(0, "tileprof report trace.json -o trace.html");
+    browser_open("trace.html");
+    assert_page("$('#ranges td').textContent", "n2500");
+    assert_page("texts('#ranges .note')", "Not listed: 500 names with less time.");
+    assert_page_has("texts('#whole-timeline .note')", "2,500 spans. Scroll for more lanes.");
+    drag(in_row(25, 0.5), in_row(5, 0.5));
+    assert_page("$('.lanes').scrollTop", "400");
+    assert_page_was_quiet();
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -271,6 +311,8 @@ int main(void)
         FOLDER_TEST(names_stay_text),
         FOLDER_TEST(sparse_profiles_open_too),
         FOLDER_TEST(a_real_profile_and_a_capture_open),
+        FOLDER_TEST(bandwidth_from_shapes_says_so),
+        FOLDER_TEST(a_trace_with_many_names_lists_the_costliest),
     };
     return cmocka_run_group_tests(tests, browser_start, browser_stop);
 }
