@@ -136,7 +136,12 @@ double tp_imported_product_operations(const tp_run *run)
 tp_label tp_imported_label(const tp_run *run)
 {
     tp_label label, first_type = {""};
-    TP_TEXT_SET(label.text, "%s", run->op);
+    /* A kernel's name, standing in for its type, may have been too long for `op`. */
+    const char *name = run->task.texts[TP_TASK_NAME];
+    const size_t length = strlen(run->op);
+    const bool was_cut =
+        name && length + 4 >= sizeof run->op && strncmp(name, run->op, length) == 0;
+    TP_TEXT_SET(label.text, "%s", was_cut ? name : run->op);
     slots left = slots_of(run, false);
     int shown = 0;
     for (slot s; next_slot(&left, &s);) {

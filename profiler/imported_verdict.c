@@ -12,6 +12,7 @@
 #define CORES_IDLE_BELOW 0.6
 #define PIPES_IDLE_BELOW 0.3
 #define OVERLAPPED_FROM 0.8
+#define TOO_SMALL_TO_BOUND 0.1
 #define UNEVEN_ABOVE 0.1 /* Where msprof's own Occupancy warns. */
 /* Starting and ending a task take about 1 to 3 us, so a loss this long has another cause. */
 #define PAST_LAUNCH_US 10.0
@@ -118,7 +119,7 @@ static void judge_pipes(tp_run *run, advice_list *advice)
                     "unknown: msprof records them with --aic-metrics=PipeUtilization.");
         return;
     }
-    const double ratio = run->pipes[first].value;
+    const double ratio = run->pipes[first].value, next = run->pipes[second].value;
     const bool is_long = run->duration.median_us >= PAST_LAUNCH_US;
     if (ratio < PIPES_IDLE_BELOW) {
         run->bound = TP_BOUND_OVERHEAD;
@@ -129,7 +130,7 @@ static void judge_pipes(tp_run *run, advice_list *advice)
         run->bound = pipes[first].bound;
         TP_TEXT_SET(run->verdict, "%s take %.0f%% of the cores' time; %c%s, %.0f%%.",
                     pipes[first].work, 100 * ratio, pipes[second].work[0] - 'A' + 'a',
-                    pipes[second].work + 1, 100 * run->pipes[second].value);
+                    pipes[second].work + 1, 100 * next);
     }
     if (ratio < OVERLAPPED_FROM && is_long)
         advise(advice, "overlap the pipes", 1 / ratio,
@@ -140,7 +141,8 @@ static void judge_pipes(tp_run *run, advice_list *advice)
         advise(advice, "fewer launches", NAN,
                "It is too short to fill its pipes: fuse it with its neighbours.");
     else if (ratio >= PIPES_IDLE_BELOW)
-        advise(advice, pipes[first].rule, NAN, "%s", pipes[first].remedy);
+        advise(advice, pipes[first].rule, next >= TOO_SMALL_TO_BOUND ? ratio / next : NAN, "%s",
+               pipes[first].remedy);
 }
 
 static void judge_compute(tp_run *run, int64_t usual_blocks, advice_list *advice)

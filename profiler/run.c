@@ -116,7 +116,8 @@ void tp_run_free(tp_run *run)
 
 tp_label tp_run_label(const tp_run *run)
 {
-    if (run->task.texts[TP_TASK_INPUT_SHAPES])
+    if (run->task.texts[TP_TASK_INPUT_SHAPES] ||
+        (run->task.texts[TP_TASK_NAME] && !run->input_count))
         return tp_imported_label(run);
     return tp_signature_label(run->op, run->inputs, run->input_count);
 }

@@ -128,7 +128,9 @@ static void map_lane(const tp_json_scope *scope, const tp_timeline *timeline, tp
     tp_json_int(scope, "first_name", &total.name);
     tp_json_bool(scope, "first_unfinished", &total.unfinished);
     lane->kind = (tp_lane_kind)kind;
-    total.block = total.tile = -1;
+    /* A launch's task and step are not kept. */
+    if (scope->pass->status == TP_OK && timeline->threads[lane->core].role == TP_THREAD_STREAM)
+        total.block = total.tile = -1;
     if (reading && (lane->spans = tp_json_allocate(scope, 1, sizeof total)))
         lane->spans[lane->span_count++] = total;
     if (reading && !(tp_span_is_sound(&total) && tp_span_has_its_name(timeline, lane, &total)))

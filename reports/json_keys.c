@@ -182,7 +182,7 @@ static void map_figures(const tp_json_scope *scope, tp_run *run)
     static const char unprofiled[] = "the pipes were not measured";
     tp_json_scope pipes = tp_json_object(scope, "pipes");
     for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++)
-        if (scope->pass->reading || tp_run_has_pipe(run, pipe))
+        if (tp_run_has_pipe(run, pipe) || cJSON_HasObjectItem(pipes.object, tp_pipe_names[pipe]))
             tp_json_figure(&pipes, tp_pipe_names[pipe], &run->pipes[pipe]);
     int method = (int)run->pipe_method, bound = (int)run->bound;
     tp_json_name(TP_JSON_UNLESS(scope, method != TP_PIPES_NONE, unprofiled), "pipe_method", &method,

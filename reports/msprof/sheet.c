@@ -36,8 +36,11 @@ void tp_sheet_refuse(tp_sheet *sheet, tp_status status, const char *format, ...)
     vsnprintf(complaint, sizeof complaint, format, args);
     va_end(args);
     const size_t length = strlen(sheet->path), skipped = length > 180 ? length - 180 : 0;
-    sheet->status = tp_fail(sheet->err, status, "'%s%s', line %ld: %s", skipped ? "..." : "",
-                            sheet->path + skipped, sheet->line, complaint);
+    tp_label line = {""};
+    if (sheet->line > 0)
+        TP_TEXT_SET(line.text, ", line %ld", sheet->line);
+    sheet->status = tp_fail(sheet->err, status, "'%s%s'%s: %s", skipped ? "..." : "",
+                            sheet->path + skipped, line.text, complaint);
 }
 
 /* Spreadsheets leave no-break spaces round what was pasted into them. */
@@ -213,7 +216,7 @@ static tp_sheet_kind kind_of(const tp_sheet_row *row)
 static void find_header(tp_sheet *sheet, char separator)
 {
     csv_free(&sheet->parser);
-    csv_init(&sheet->parser, CSV_STRICT | CSV_STRICT_FINI);
+    csv_init(&sheet->parser, 0); /* A title may have stray quotes. */
     csv_set_delim(&sheet->parser, (unsigned char)separator);
     csv_set_blk_size(&sheet->parser, TP_SHEET_BLOCK_BYTES);
     rewind(sheet->file);
@@ -243,6 +246,7 @@ tp_status tp_sheet_open(const char *path, const tp_open_options *options, tp_she
     for (const char *c = ",;\t|"; *c && s->kind == TP_SHEET_NONE && s->status == TP_OK; c++)
         find_header(s, *c);
     if (s->kind != TP_SHEET_NONE) {
+        csv_set_opts(&s->parser, CSV_STRICT | CSV_STRICT_FINI);
         s->header = s->row;
         s->row = (tp_sheet_row){0};
     }

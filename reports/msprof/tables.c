@@ -94,7 +94,7 @@ tp_status tp_tables_read(const tp_capture *capture, const tp_open_options *optio
         status = tp_fail(err, TP_ERR_INPUT, "'%.300s' has no rows%s", capture->path.text,
                          options->selection.by_device
                              ? " of that device: leave out --device to see which there are"
-                             : ": no kernel ran while the profiler was on");
+                             : " with a name and a time: profile a program that runs kernels");
     if (status == TP_OK)
         status = tp_cases_finish(&cases, capture->path.text, err);
     tp_cases_free(&cases);

@@ -27,7 +27,8 @@ static inline tp_profile sample_application(void)
                                          {.text = "Fatal", .run = 1},
                                          {.text = "step", .run = -1},
                                          {.text = "inner", .run = -1}};
-    static const tp_thread threads[] = {{70, 70, "main"}, {70, 71, "helper"}};
+    static const tp_thread threads[] = {{.pid = 70, .tid = 70, .name = "main"},
+                                        {.pid = 70, .tid = 71, .name = "helper"}};
     static const tp_lane lanes[] = {{.kind = TP_LANE_RANGES, .name = "Ranges 1"},
                                     {.kind = TP_LANE_RANGES, .name = "Ranges 2"},
                                     {.kind = TP_LANE_CALLS, .name = "Calls"},

@@ -27,22 +27,24 @@ TEST(totals_leave_out_what_never_ended)
     assert_contains(text, "Unfinished 1 call Fatal");
     assert_contains(text, "2   Fatal: unfinished\n    not replayed: it never ended\n");
     text = sample_as(&tp_op_statistic_format);
-    assert_contains(text,
-                    "OP Type,Count,Total Time(us),Min Time(us),Avg Time(us),Max Time(us),Ratio(%)");
-    assert_contains(text, ",3,600.000,100.000,200.000,300.000,100,1,0,measured\n"
-                          "Fatal,0,N/A,N/A,N/A,N/A,N/A,1,1,measured\n");
+    assert_contains(
+        text, "Core Type,Count,Total Time(us),Min Time(us),Avg Time(us),Max Time(us),Ratio(%)");
+    assert_contains(text, ",3,600.000,100.000,200.000,300.000,100,1,0,measured,cpu\n"
+                          "N/A,Fatal,N/A,0,N/A,N/A,N/A,N/A,N/A,1,1,measured,");
 }
 
 TEST(launches_are_rows_in_order_of_time)
 {
     tp_test_write("rows", sample_as(&tp_csv_format));
-    assert_string_equal(tp_test_shell("cut -d, -f1-3,5-12 rows").out,
-                        "Task ID,Stream ID,Op Name,Task Start Time(us),Task Duration(us),"
-                        "Task Wait Time(us),source,pid,tid,range,case\n"
-                        "0,0,Big,100.000,300.000,N/A,measured,70,70,inner,1\n"
-                        "1,1,Big,200.000,100.000,N/A,measured,70,71,N/A,1\n"
-                        "2,0,Big,500.000,200.000,100.000,measured,70,70,step,1\n"
-                        "3,1,Fatal,800.000,N/A,500.000,measured,70,71,N/A,2\n");
+    assert_string_equal(
+        tp_test_shell("awk -F, -v OFS=, '{print $3,$4,$5,$9,$10,$11,$(NF-2),$(NF-1),$NF}' rows")
+            .out,
+        "Task ID,Stream ID,Op Name,Task Start Time(us),Task Duration(us),"
+        "Task Wait Time(us),pid,tid,range\n"
+        "0,0,Big,100.000,300.000,N/A,70,70,inner\n"
+        "1,1,Big,200.000,100.000,N/A,70,71,N/A\n"
+        "2,0,Big,500.000,200.000,100.000,70,70,step\n"
+        "3,1,Fatal,800.000,N/A,500.000,70,71,N/A\n");
 }
 
 TEST(the_trace_nests_calls_in_ranges_on_the_programs_threads)

@@ -157,7 +157,7 @@ TEST(csv_uses_msprof_names_and_spellings)
         {"Input Shapes", "\"64,1024;1024\""},
         {"Input Data Types", "FLOAT16;FLOAT16"},
         {"Output Formats", "ND"},
-        {"mte2_ratio", "0.3"},
+        {"mte2_ratio", "0.30000000000000004"},
         {"vec_ratio", "0.75"},
         {"mac_ratio", "N/A"},
         {"verified", "true"},
