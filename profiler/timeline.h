@@ -76,7 +76,7 @@ typedef enum {
 } tp_thread_role;
 
 typedef struct {
-    int64_t pid, tid; /* Where a trace has text for one, a number that no other has. */
+    int64_t pid, tid; /* Made up where a trace has text, or more than 32 bits. */
     char name[64];
     /* The rest is set only in an imported trace. */
     char process[192]; /* "Ascend Hardware", "core0.veccore0" */

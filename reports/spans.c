@@ -24,8 +24,13 @@ bool tp_span_is_sound(const tp_span *span)
 
 bool tp_span_has_its_name(const tp_timeline *timeline, const tp_lane *lane, const tp_span *span)
 {
-    return span->name >= 0 && span->name < timeline->name_count &&
-           (timeline->names[span->name].run >= 0) == (lane->kind == TP_LANE_CALLS);
+    if (span->name < 0 || span->name >= timeline->name_count)
+        return false;
+    if (timeline->names[span->name].run >= 0)
+        return lane->kind == TP_LANE_CALLS;
+    /* A stream also has the runtime's tasks, which no run describes. */
+    return lane->kind != TP_LANE_CALLS || (lane->core < timeline->thread_count &&
+                                           timeline->threads[lane->core].role == TP_THREAD_STREAM);
 }
 
 /* Each run's, and then the application's; NULL past the last. */

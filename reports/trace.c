@@ -257,15 +257,15 @@ static void put_process(trace *t, const threaded *all, const tp_thread *thread)
     if (imported && strstr(thread->process, source))
         TP_TEXT_SET(title, "%s", thread->process);
     else
-        TP_TEXT_SET(title, "%s (%s)", imported ? thread->process : application->command, source);
+        TP_TEXT_SET(title, "%s (%s)", thread->process[0] ? thread->process : application->command,
+                    source);
     t->pid = all->recorded ? thread->pid : ++t->last_id;
     put_track(t, "process", t->pid, title, "");
-    int64_t device = imported ? thread->device : all->recorded ? -1 : thread->pid;
-    if (device < 0)
+    if (all->recorded || thread->device < 0)
         return;
     begin_event(t, 'M', t->pid);
-    fprintf(t->out, ",\"name\":\"process_labels\",\"args\":{\"labels\":\"NPU %" PRId64 "\"}}",
-            device);
+    fprintf(t->out, ",\"name\":\"process_labels\",\"args\":{\"labels\":\"NPU %d\"}}",
+            thread->device);
 }
 
 static void put_thread(trace *t, const threaded *all, int first_lane)

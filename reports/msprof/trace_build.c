@@ -8,8 +8,8 @@
 
 enum { ACTIVITY_COUNT = TP_ACTIVITY_DERIVED + 1, UNNAMED = 0 };
 
-/* Past any real id, and short of what a double cannot hold. */
-#define FIRST_MADE_UP_ID (INT64_C(1) << 48)
+/* Past any kernel's ids, and short of the 32 bits that a saved profile has for one. */
+#define FIRST_MADE_UP_ID INT64_C(4000000000)
 
 typedef struct {
     tp_draft_track *track;
@@ -201,7 +201,7 @@ static int64_t id_of(const tp_keys *keys, int64_t index, bool may_repeat)
 {
     int64_t id;
     bool usable = !may_repeat && tp_text_to_int(tp_keys_text(keys, (int32_t)index), &id);
-    return usable && id < FIRST_MADE_UP_ID ? id : FIRST_MADE_UP_ID + index;
+    return usable && id >= 0 && id < FIRST_MADE_UP_ID ? id : FIRST_MADE_UP_ID + index;
 }
 
 static int64_t pid_of(const tp_draft *draft, int64_t process)

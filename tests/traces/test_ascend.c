@@ -17,7 +17,8 @@ TEST(threads_have_roles_devices_flows_and_counters)
     assert_int_equal(thread_named(&timeline, "Thread 50")->role, TP_THREAD_HOST);
     assert_int_equal(thread_named(&timeline, "Plane 0")->role, TP_THREAD_DERIVED);
     assert_int_equal(thread_named(&timeline, "Computing")->role, TP_THREAD_DERIVED);
-    assert_int_equal(thread_named(&timeline, "Computing")->pid, 4376751100);
+    assert_string_equal(thread_named(&timeline, "Computing")->process, "Overlap Analysis");
+    assert_in_range(thread_named(&timeline, "Computing")->pid, 0, UINT32_MAX);
     assert_int_equal(thread_named(&timeline, "Stream 4")->device, 0);
     assert_int_equal(thread_named(&timeline, "Stream 4")->busy_ns, 4000);
     assert_int_equal(thread_named(&timeline, "Thread 50")->busy_ns, 20000);
