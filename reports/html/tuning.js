@@ -1,6 +1,6 @@
 /* A search's trials: a heat map of any two parameters, its progress, and a table. */
 
-const MOST_HEAT_BINS = 32;
+const MOST_HEAT_BINS = 16;
 const MOST_PROGRESS_DOTS = 2000;
 
 /** @param {Trial} trial */

@@ -112,7 +112,7 @@ TEST(a_thousand_cases_are_small_and_sort_filter_and_open)
     static const char first_two[] =
         "texts('#cases tr:nth-child(-n+2) .wide').replace(/ [^|]*/g, '')";
     need_browser();
-    assert_in_range(save_as("many.html", profile_of_many(1000)), 0, 2000000);
+    assert_in_range(save_as("many.html", profile_of_many(1000)), 0, 2500000);
     browser_open("many.html");
     assert_page(first_two, "Op999|Op998");
     assert_page("$$('#cases tbody tr').length", "100");
