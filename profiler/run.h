@@ -126,12 +126,12 @@ typedef struct {
     tp_figure gflops;
     tp_roofline roofline;
     tp_figure roof_fraction; /* Of the lower of the two roofs. */
-    tp_bound bound;
     char verdict[200];       /* One sentence: the evidence for `bound`. */
     char next_command[1024]; /* What to try next, ready for a shell; may be empty. */
 
     tp_advice *advice; /* The largest possible gain first. */
     int advice_count;
+    tp_bound bound;
     tp_metrics metrics;
     tp_counters counters;
     tp_timeline timeline;

@@ -227,7 +227,8 @@ static tp_status write_summary(FILE *out, const tp_report *report, tp_error *err
     if (table.of_launches)
         return put_launches(out, &table, err);
     for (int64_t i = 0; i < profile->run_count; i++)
-        put_whole_row((tp_csv_row){.out = out}, &table, &profile->runs[i], i);
+        if (profile->runs[i].task.unlisted_launches == 0)
+            put_whole_row((tp_csv_row){.out = out}, &table, &profile->runs[i], i);
     return TP_OK;
 }
 

@@ -173,7 +173,7 @@ void tp_text_put_capture(tp_page *page, const tp_profile *profile, const tp_op_t
     if (!one_kernel)
         put_bounds(page, profile, &totals->work[TP_WORK_COMPUTE]);
     put_operators(page, totals);
-    tp_text_put_ranges(page, timeline, timeline->trace ? "Other span" : "Host call");
+    tp_text_put_ranges(page, timeline, timeline->duration_ns > 0 ? "Other span" : "Host call");
     if (one_kernel) {
         tp_page_blank_line(page);
         tp_page_words(page, TP_TONE_STRONG, "%s", tp_run_label(profile->runs).text);

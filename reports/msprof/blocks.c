@@ -22,8 +22,8 @@ static tp_metric_group group_of(tp_sheet *sheet)
 {
     static const char *const marks[TP_METRIC_GROUP_COUNT] = {
         [TP_METRICS_ARITHMETIC] = "aic_cube_fops|aiv_vec_fops",
-        [TP_METRICS_MEMORY] = "read_main_memory_datas(KB)|aic_main_mem_read_bw(GB/s)|"
-                              "aic_l0a_read_bw(GB/s)",
+        [TP_METRICS_MEMORY] =
+            "read_main_memory_datas(KB)|aic_l1_read_bw(GB/s)|aic_l0a_read_bw(GB/s)",
         [TP_METRICS_UB] = "aiv_ub_read_bw_vector(GB/s)|aic_ub_read_bw_vector(GB/s)",
         [TP_METRICS_L2] = "aic_total_hit_rate(%)|aiv_total_hit_rate(%)|aic_l2_cache_hit_rate(%)",
     };
@@ -142,7 +142,7 @@ static bool names_a_metric(const char *heading)
            strcasestr(heading, "(KB)") || strstr(heading, "(%)") || strcasestr(heading, "(GB/s)");
 }
 
-tp_status tp_tables_read_blocks(const char *path, int run, tp_cases *cases, tp_error *err)
+static tp_status read_file(const char *path, int run, tp_cases *cases, tp_error *err)
 {
     tp_sheet *sheet;
     TP_TRY(tp_sheet_open_known(path, cases->options, &sheet, err));
@@ -167,4 +167,16 @@ tp_status tp_tables_read_blocks(const char *path, int run, tp_cases *cases, tp_e
     }
     hand_over(sheet, &g, run, cases);
     return tp_sheet_close(sheet);
+}
+
+/* PipeUtilization goes first, for its times. */
+tp_status tp_tables_read_blocks(const tp_file_list *files, const char *beside, int run,
+                                tp_cases *cases, tp_error *err)
+{
+    for (int first = 1; first >= 0; first--)
+        for (int i = 0; i < files->count; i++)
+            if (tp_capture_same_folder(files->paths[i], beside) &&
+                (strcasestr(basename(files->paths[i]), "PipeUtilization") != NULL) == first)
+                TP_TRY(read_file(files->paths[i], run, cases, err));
+    return TP_OK;
 }

@@ -66,7 +66,7 @@ static void place(tp_cases *cases, int run)
 static bool make_room(tp_cases *cases)
 {
     const int64_t count = cases->profile->run_count, capacity = tp_max(64, 2 * count);
-    if (count < cases->sum_capacity)
+    if (cases->slots && count < cases->sum_capacity)
         return true;
     tp_case_sums *sums = reallocarray(cases->sums, (size_t)capacity, sizeof *sums);
     cases->sums = sums ? sums : cases->sums;

@@ -88,18 +88,6 @@ static void derive_figures(tp_run *run, double duration_us)
                                            "it needs ArithmeticUtilization.csv and Memory.csv");
 }
 
-/* `beside` is any file of the launch's folder. PipeUtilization goes first, for its times. */
-static tp_status read_tables(const tp_file_list *files, const char *beside, int run,
-                             tp_cases *cases, tp_error *err)
-{
-    for (int first = 1; first >= 0; first--)
-        for (int i = 0; i < files->count; i++)
-            if (tp_capture_same_folder(files->paths[i], beside) &&
-                (strcasestr(basename(files->paths[i]), "PipeUtilization") != NULL) == first)
-                TP_TRY(tp_tables_read_blocks(files->paths[i], run, cases, err));
-    return TP_OK;
-}
-
 static tp_status read_without_basic_info(const tp_file_list *files, tp_cases *cases, tp_error *err)
 {
     int run;
@@ -112,7 +100,7 @@ static tp_status read_without_basic_info(const tp_file_list *files, tp_cases *ca
                  "there is no OpBasicInfo.csv beside '%.300s', so the kernel's name and duration "
                  "are unknown",
                  files->paths[0]);
-    TP_TRY(read_tables(files, files->paths[0], run, cases, err));
+    TP_TRY(tp_tables_read_blocks(files, files->paths[0], run, cases, err));
     derive_figures(&cases->profile->runs[run], NAN);
     cases->sums[run].stated = true;
     return TP_OK;
@@ -146,7 +134,7 @@ tp_status tp_tables_read_kernels(const tp_capture *capture, tp_cases *cases, tp_
     for (int run = 0; run < cases->profile->run_count; run++) {
         const tp_launch_row *launch = typical_launch(cases, run);
         if (launch) {
-            TP_TRY(read_tables(blocks, infos->paths[launch->task_id], run, cases, err));
+            TP_TRY(tp_tables_read_blocks(blocks, infos->paths[launch->task_id], run, cases, err));
             derive_figures(&cases->profile->runs[run],
                            launch->duration_ns < 0 ? NAN : (double)launch->duration_ns / 1e3);
         }

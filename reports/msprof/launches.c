@@ -17,8 +17,8 @@ enum { OP, START, DURATION, STEP, STREAM, TASK_ID, BLOCKS, CASE, SOURCE, TARGET,
 
 static const char *const field_names[FIELD_COUNT] = {
     [OP] = "operator|OP Type|Type",
-    [START] = "Task Start Time(us)|Start Time(us)|task_start(us)|Task Start Time(ns)|"
-              "Task Start Time",
+    [START] = ("Task Start Time(us)|Start Time(us)|task_start(us)|Task Start Time(ns)|"
+               "Task Start Time"),
     [DURATION] = "Task Duration(us)|Duration(us)|task_time(us)",
     [STEP] = "Step Id|Infer ID",
     [STREAM] = "Stream ID",

@@ -63,9 +63,9 @@ static tp_status read_runs(const tp_capture *capture, const tp_file_list *files,
     if (!ours)
         return tp_tables_read_kernels(capture, cases, err);
     TP_TRY(tp_tables_read_launches(files, &(tp_file_list){0}, cases, err));
-    for (int i = 0; i < blocks->count; i++)
-        TP_TRY(tp_tables_read_blocks(blocks->paths[i], -1, cases, err));
-    return TP_OK;
+    if (cases->profile->run_count == 0) /* It was exported from totals alone. */
+        return tp_tables_read_totals(&capture->tables[TP_SHEET_OP_TOTALS], cases, err);
+    return tp_tables_read_blocks(blocks, files->paths[0], -1, cases, err);
 }
 
 static tp_status read_best(const tp_capture *capture, tp_cases *cases, tp_error *err)

@@ -20,9 +20,10 @@ tp_status tp_tables_read_totals(const tp_file_list *files, tp_cases *cases, tp_e
 /* OpBasicInfo, with the tables by block beside each. */
 tp_status tp_tables_read_kernels(const tp_capture *capture, tp_cases *cases, tp_error *err);
 
-/* Gives runs the metrics in a table by block: `run` gets them all or, if it is -1, each row's goes
- * to the run that its `case` names. */
-tp_status tp_tables_read_blocks(const char *path, int run, tp_cases *cases, tp_error *err);
+/* Gives runs the metrics of the tables by block that lie `beside` a file. `run` gets them all or,
+ * if it is -1, each row's go to the run that its `case` names. */
+tp_status tp_tables_read_blocks(const tp_file_list *files, const char *beside, int run,
+                                tp_cases *cases, tp_error *err);
 
 /* The simulator's tables, as the metrics of one run. */
 tp_status tp_tables_read_instructions(const tp_capture *capture, tp_cases *cases, tp_error *err);

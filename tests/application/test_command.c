@@ -22,7 +22,7 @@ TEST(each_plan_of_a_case_is_replayed_checked_and_labelled)
     assert_contains(out, "Next       tileprof tune Add --shape 4096");
     assert_string_equal(tp_test_expect(0, "tileprof report prof").out, out);
     assert_int_equal(
-        occurrences(tp_test_expect(0, "cat prof/*/op_summary.csv").out, ",random data,true,"), 3);
+        occurrences(tp_test_expect(0, "cat prof/*/op_summary.csv").out, ",random data,"), 3);
     assert_contains(tp_test_expect(0, "tileprof report prof --format trace").out,
                     "Replay on random data: Add");
 
@@ -60,7 +60,7 @@ TEST(threads_forks_and_wrapper_scripts_are_all_recorded)
     const cJSON *cause;
     cJSON_ArrayForEach (cause, json_at("application.left_out"))
         assert_true(cause->valuedouble == 0);
-    assert_string_equal(tp_test_expect(0, "grep -c ,worker, " FOLDER "/op_summary.csv").out,
+    assert_string_equal(tp_test_expect(0, "grep -c ,worker$ " FOLDER "/op_summary.csv").out,
                         "2000\n");
 }
 
@@ -74,7 +74,7 @@ TEST(a_crash_keeps_the_calls_and_names_the_one_under_way)
         assert_contains(result.out, "Calls      7,");
         assert_contains(result.out, "Unfinished 1 call Fatal float32 64, 64, in no total");
         assert_contains(result.out, "1 range step");
-        assert_contains(tp_test_expect(0, "tileprof report --format csv | tail -1").out, ",N/A,");
+        tp_test_expect(0, "tileprof report --format csv | grep ',Fatal,N/A,N/A,[0-9.]*,N/A,'");
     }
 }
 
@@ -126,13 +126,13 @@ TEST(a_program_with_no_call_is_sent_to_msprof)
 
 static const char *kept_ops(const char *options)
 {
-    tp_test_result result =
-        tp_test_shell(PROFILE("named=Abs named=MatA named=Relu named=MatB named=Abs "
-                              "named=SubMat") "%s >/dev/null && tileprof report --format csv | "
-                                              "sed 1d | "
-                                              "sed 's/.*64\",\\([A-Za-z]*\\),[0-9].*/\\1/' | "
-                                              "xargs",
-                      options);
+    tp_test_result result = tp_test_shell(
+        PROFILE("named=Abs named=MatA named=Relu named=MatB named=Abs "
+                "named=SubMat") "%s >/dev/null && tileprof report --format csv | "
+                                "sed 1d | "
+                                "sed 's/.*64\",\\([A-Za-z]*\\),N.A,N.A,[0-9].*/\\1/' | "
+                                "xargs",
+        options);
     require(result.status == 0, "%s", result.err);
     return result.out;
 }
@@ -172,7 +172,7 @@ TEST(names_stay_text_in_every_format)
     assert_contains(out, "\n=cmd(),\"x\"?[2J? ");
     assert_lacks(out, "\033");
     assert_contains(tp_test_expect(0, "cat " FOLDER "/op_summary.csv").out,
-                    ",\"'=cmd(),\"\"x\"\"?[2J?\",");
+                    ",\"'=cmd(),\"\"x\"\"?[2J?\"\n");
     assert_contains(run_json(0, "tileprof report --format trace").out,
                     "\"name\":\"=cmd(),\\\"x\\\"\\u001b[2J?\",\"cat\":\"range\"");
 }

@@ -102,6 +102,15 @@ TEST(unsplit_cores_keep_their_ratios)
     assert_reads_back(take_opened());
 }
 
+TEST(totals_alone_stay_totals)
+{
+    open_table("OP Type,Count,Total Time(us),Min Time(us),Max Time(us)\nAdd,4,10.5,1,6\n");
+    assert_ok(tp_csv_save_folder("set", &(tp_report){.profile = &opened.profile}, &err));
+    tp_test_write("p.json", opened_as(&tp_json_format));
+    assert_int_equal(open_path("set")->runs->task.unlisted_launches, 4);
+    assert_int_equal(open_path("p.json")->runs->task.unlisted_launches, 4);
+}
+
 TEST(a_kernel_keeps_its_blocks)
 {
     write_kernel("OPPROF_1", "", 100);
@@ -118,6 +127,7 @@ int main(void)
         FOLDER_TEST(an_application_keeps_its_calls),
         FOLDER_TEST(a_capture_keeps_its_launches_devices_and_steps),
         FOLDER_TEST(unsplit_cores_keep_their_ratios),
+        FOLDER_TEST(totals_alone_stay_totals),
         FOLDER_TEST(a_kernel_keeps_its_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
