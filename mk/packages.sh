@@ -45,6 +45,10 @@ find_missing() {
             need_command tmux tmux
             need_command mpirun openmpi-bin
             ;;
+        pages)
+            need_command chromium chromium
+            need_command cmark-gfm cmark-gfm
+            ;;
         lint)
             need_command clang-format clang-format
             need_command clang-tidy clang-tidy

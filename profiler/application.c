@@ -53,6 +53,13 @@ static int by_op(const void *left, const void *right)
     return a->work != b->work ? (int)a->work - (int)b->work : strcmp(a->op, b->op);
 }
 
+static int by_op_then_case(const void *left, const void *right)
+{
+    const tp_op_total *a = left, *b = right;
+    int order = by_op(a, b);
+    return order ? order : (a->case_count > b->case_count) - (a->case_count < b->case_count);
+}
+
 static int by_time_then_op(const void *left, const void *right)
 {
     const tp_op_total *a = left, *b = right;
@@ -69,18 +76,22 @@ tp_status tp_application_totals(const tp_application *application, const tp_run 
     *totals = (tp_op_totals){.ops = ops};
     if (!ops)
         return tp_fail(err, TP_ERR_MEMORY, "out of memory for the operators' totals");
+    /* Several names may share a run, so until they are merged `case_count` holds the run. */
     size_t count = 0;
     for (int i = 0; i < timeline->name_count; i++)
         if (timeline->names[i].run >= 0)
             ops[count++] = (tp_op_total){.op = runs[timeline->names[i].run].op,
                                          .work = runs[timeline->names[i].run].task.work,
+                                         .case_count = timeline->names[i].run,
                                          .tally = timeline->names[i].tally};
-    qsort(ops, count, sizeof *ops, by_op);
+    qsort(ops, count, sizeof *ops, by_op_then_case);
+    int64_t previous_run = -1;
     for (size_t i = 0; i < count; i++) {
         const tp_op_total next = ops[i];
         if (i == 0 || by_op(&next, &ops[totals->op_count - 1]) != 0)
             ops[totals->op_count++] = (tp_op_total){.op = next.op, .work = next.work};
-        ops[totals->op_count - 1].case_count++;
+        ops[totals->op_count - 1].case_count += next.case_count != previous_run;
+        previous_run = next.case_count;
         tp_tally_add(&ops[totals->op_count - 1].tally, &next.tally);
         tp_tally_add(&totals->all, &next.tally);
         tp_tally_add(&totals->work[next.work], &next.tally);

@@ -108,7 +108,7 @@ typedef struct {
     tp_task task;
 
     tp_settings config;
-    char config_origin[16]; /* "heuristic", "stored", "borrowed", "set" or "tuned". */
+    char config_origin[16]; /* heuristic, stored, borrowed, set, baseline or tuned. */
     char isa[16];
     char cache[8]; /* "warm" or "cold". */
     int threads;

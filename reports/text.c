@@ -109,10 +109,15 @@ static void put_findings(tp_page *page, const tp_check *check)
     tp_page_words(page, TP_TONE_PLAIN, "%s", check->detail);
 }
 
-static void put_check(tp_page *page, const tp_check *check)
+static void put_check(tp_page *page, const tp_run *run)
 {
+    const tp_check *check = &run->check;
     tp_page_row(page, TP_TONE_FAINT, "Check");
     tp_text_put_outcome(page, check->outcome);
+    if (run->output_count == 0 && check->outcome != TP_UNCHECKED) { /* A program's own check. */
+        tp_page_words(page, TP_TONE_PLAIN, "%s%s", check->detail[0] ? ": " : "", check->detail);
+        return;
+    }
     if (check->outcome != TP_UNCHECKED || check->detail[0])
         tp_page_words(page, TP_TONE_PLAIN, ": ");
     put_findings(page, check);
@@ -256,10 +261,14 @@ void tp_text_put_config(tp_page *page, const tp_settings *config)
 
 static void put_tiling(tp_page *page, const tp_run *run)
 {
-    static const char *const origins[] = {"heuristic", "stored", "set", "tuned", "borrowed"};
-    static const char *const stories[] = {"chosen by the heuristic", "from the tuning store",
-                                          "following your --set", "found by tuning",
-                                          "borrowed from the nearest tuned shape"};
+    static const char *const origins[] = {"heuristic", "stored",   "set",
+                                          "tuned",     "borrowed", "baseline"};
+    static const char *const stories[] = {"chosen by the heuristic",
+                                          "from the tuning store",
+                                          "following your --set",
+                                          "found by tuning",
+                                          "borrowed from the nearest tuned shape",
+                                          "from --configs-from"};
     if (run->config.count == 0)
         return;
     tp_page_row(page, TP_TONE_FAINT, "Tiling");
@@ -364,7 +373,7 @@ void tp_text_put_body(tp_page *page, const tp_run *run)
 {
     put_verdict(page, run);
     if (run->source != TP_IMPORTED)
-        put_check(page, &run->check);
+        put_check(page, run);
     put_timing(page, run);
     put_rates(page, run);
     tp_text_put_roofline(page, run);

@@ -46,6 +46,7 @@ static const char *why_refused(tp_option option)
     case TP_OPTION_STORE:
         return "the program makes its own plans: name the file in TILEPROF_STORE";
     case TP_OPTION_SET:
+    case TP_OPTION_CONFIGS_FROM:
     case TP_OPTION_THREADS:
         return "each case is replayed as the program planned it: leave it out";
     case TP_OPTION_CACHE:
