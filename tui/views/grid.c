@@ -13,9 +13,9 @@ void tp_grid_clear(const tp_grid *grid)
 tp_grid tp_grid_rows(const tp_grid *grid, int first, int count)
 {
     tp_grid rows = *grid;
-    first = (int)tp_max(0, tp_min(first, grid->height));
+    first = (int)tp_within(first, 0, grid->height);
     rows.cells += (ptrdiff_t)first * grid->width;
-    rows.height = (int)tp_max(0, tp_min(count, grid->height - first));
+    rows.height = (int)tp_within(count, 0, grid->height - first);
     return rows;
 }
 
@@ -32,16 +32,30 @@ static int columns_of(const tp_grid *grid, const char *text)
     return columns;
 }
 
+static void combine(tp_cell *cell, wchar_t mark)
+{
+    cell -= cell->character == 0;
+    for (int i = 0; i < TP_MAX_COMBINING; i++)
+        if (!cell->combining[i]) {
+            cell->combining[i] = mark;
+            return;
+        }
+}
+
 int tp_grid_put(const tp_grid *grid, int x, int y, tp_ink ink, wchar_t character)
 {
     character = showable(grid, character);
     int end = x + tp_unicode_width(character);
-    if (end == x || x < 0 || end > grid->width || y < 0 || y >= grid->height)
+    if (end == 0 || x < 0 || end > grid->width || y < 0 || y >= grid->height)
         return end;
     tp_cell *row = grid->cells + (ptrdiff_t)y * grid->width;
+    if (end == x) {
+        combine(&row[x - 1], character);
+        return end;
+    }
     /* Half of a wide character cannot be shown. */
     if (row[x].character == 0)
-        row[x - 1].character = ' ';
+        row[x - 1] = (tp_cell){.character = ' ', .ink = row[x].ink};
     if (end < grid->width && row[end].character == 0)
         row[end].character = ' ';
     row[end - 1] = (tp_cell){.ink = ink};
@@ -68,8 +82,7 @@ int tp_grid_print_before(const tp_grid *grid, int x, int y, tp_ink ink, const ch
     return x;
 }
 
-void tp_grid_print_within(const tp_grid *grid, int x, int y, int width, tp_ink ink,
-                          const char *text)
+int tp_grid_print_within(const tp_grid *grid, int x, int y, int width, tp_ink ink, const char *text)
 {
     bool cut = columns_of(grid, text) > width;
     for (int end = x + width - cut; *text;) {
@@ -78,8 +91,25 @@ void tp_grid_print_within(const tp_grid *grid, int x, int y, int width, tp_ink i
             break;
         x = tp_grid_put(grid, x, y, ink, character);
     }
-    if (cut && width > 0)
-        tp_grid_put(grid, x, y, ink, grid->unicode ? L'…' : '~');
+    return cut && width > 0 ? tp_grid_put(grid, x, y, ink, grid->unicode ? L'…' : '~') : x;
+}
+
+void tp_grid_rule(const tp_grid *grid, int x, int y)
+{
+    while (x < grid->width)
+        x = tp_grid_put(grid, x, y, TP_INK(FAINT), grid->unicode ? L'─' : '-');
+}
+
+void tp_grid_paragraph(const tp_grid *grid, tp_tone tone, const char *text)
+{
+    tp_grid_sheet sheet = {.grid = grid};
+    tp_page page = tp_grid_page(&sheet);
+    tp_page_words(&page, tone, "%s", text);
+}
+
+int64_t tp_scroll_to(int64_t first, int64_t selected, int64_t room, int64_t count)
+{
+    return tp_within(tp_within(first, selected - room + 1, selected), 0, count - room);
 }
 
 /* What the page will not wrap, such as a command, wraps here at the edge. */

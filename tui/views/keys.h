@@ -4,10 +4,11 @@
 
 #include <stdint.h>
 
-/* A key is its character, or one of these, which lie past the end of Unicode. */
+/* A key is a byte of its character, or one of these. */
 enum {
     TP_KEY_ESCAPE = 27,
-    TP_KEY_UP = 0x110000,
+    TP_KEY_BACKSPACE = 127,
+    TP_KEY_UP = 0x100,
     TP_KEY_DOWN,
     TP_KEY_LEFT,
     TP_KEY_RIGHT,
@@ -22,14 +23,29 @@ enum {
 typedef enum {
     TP_ACTION_ZOOM,
     TP_ACTION_PAN,
+    TP_ACTION_FIT,
+    TP_ACTION_OPEN,
+    TP_ACTION_SORT,
+    TP_ACTION_INVERT,
+    TP_ACTION_FILTER,
+    TP_ACTION_SEARCH,
+    TP_ACTION_MATCH,
+    TP_ACTION_MARK,
+    TP_ACTION_FOLD,
+    TP_ACTION_FOLD_ALL,
+    TP_ACTION_GROUP,
+    TP_ACTION_AXIS_ACROSS,
+    TP_ACTION_AXIS_UP,
+    TP_ACTION_PLOT,
     TP_ACTION_MOVE_ALONG,
     TP_ACTION_MOVE_ROW,
     TP_ACTION_MOVE_PAGE,
     TP_ACTION_MOVE_TO_END,
     TP_ACTION_ADJACENT,
-    TP_ACTION_FIT,
+    TP_ACTION_NEST,
+    TP_ACTION_DETAILS,
     TP_ACTION_RESET,
-    TP_ACTION_REPLAY,
+    TP_ACTION_CASE,
     TP_ACTION_SWITCH_RUN,
     TP_ACTION_SWITCH_VIEW,
     TP_ACTION_PICK_VIEW,
@@ -39,6 +55,20 @@ typedef enum {
 } tp_action;
 
 #define TP_ACTION_BIT(action) (UINT64_C(1) << TP_ACTION_##action)
+
+#define TP_SCROLLING_ACTIONS                                                                       \
+    (TP_ACTION_BIT(MOVE_ROW) | TP_ACTION_BIT(MOVE_PAGE) | TP_ACTION_BIT(MOVE_TO_END))
+
+/* How far one of those three moves in a list of `count` rows, of which `page` show. */
+int64_t tp_scrolling_step(tp_action action, int direction, int page, int64_t count);
+
+typedef enum { TP_MOUSE_PRESS, TP_MOUSE_DRAG, TP_MOUSE_RELEASE, TP_MOUSE_WHEEL } tp_gesture;
+
+typedef struct {
+    tp_gesture gesture; /* All but the wheel are of the first button. */
+    int x, y;
+    int direction; /* The wheel's: -1 is up. */
+} tp_mouse;
 
 enum { TP_MAX_KEYS = 9 };
 

@@ -1,57 +1,36 @@
-/* A lane for each core and stage, or for each thread's ranges and calls, with a window that zooms
- * and pans, and one selected span. */
-#include <inttypes.h>
+/* The timeline view: a window that zooms and pans over rows of spans, one of them selected. */
+#include "tui/views/timeline.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-#include "core/text.h"
 #include "reports/derived.h"
-#include "reports/label.h"
 #include "reports/unicode.h"
-#include "tui/views/track.h"
-#include "tui/views/view.h"
 
-enum {
-    RULER_ROWS = 2,
-    DETAIL_ROWS = 4,
-    CORE_COLUMNS = 5,
-    BUSY_COLUMNS = 5,
-    SHORTEST_WINDOW_NS = 10
-};
+enum { SHORTEST_WINDOW_NS = 10, WHEEL_ROWS = 3 };
 
-typedef struct {
-    const tp_run *run; /* NULL for an application. */
-    const tp_timeline *timeline;
-    tp_lane_index *indexes;
-    double whole_ns;
-    int name_columns;
-    bool lacks_spans;
-
-    tp_track track;
-    int top, rows; /* The lanes on the screen. */
-    int lane;
-    int64_t span;
-    double cursor_ns; /* Kept from lane to lane, so that moving down and up again comes back. */
-} view;
-
-static const tp_lane *selected_lane(const view *v)
-{
-    return &v->timeline->lanes[v->lane];
-}
-
-static const tp_span *selected_span(const view *v)
-{
-    return &selected_lane(v)->spans[v->span];
-}
+typedef tp_timeline_state view;
 
 static double clamp(double value, double lowest, double highest)
 {
     return fmax(lowest, fmin(value, highest));
 }
 
+static double middle_of(tp_period period)
+{
+    return (period.from_ns + period.to_ns) / 2;
+}
+
 static double window_end_ns(const view *v)
 {
     return v->track.start_ns + v->track.length_ns;
+}
+
+/* NULL on a group's row. */
+static const tp_lane *selected_lane(const view *v)
+{
+    const int lane = tp_timeline_spot(v).lane;
+    return lane < 0 ? NULL : &v->timeline->lanes[lane];
 }
 
 /* Shows `length_ns`, with `anchor_ns` at the share `across` of the track. */
@@ -62,266 +41,397 @@ static void set_window(view *v, double length_ns, double anchor_ns, double acros
         clamp(anchor_ns - across * v->track.length_ns, 0, v->whole_ns - v->track.length_ns);
 }
 
-/* The point of the selected span nearest to the cursor, or the cursor if the span is off screen. */
+/* The point of the selection nearest to the cursor, or the cursor if that is off screen. */
 static double focus_ns(const view *v)
 {
-    double from_ns = fmax((double)selected_span(v)->start_ns, v->track.start_ns);
-    double to_ns = fmin((double)selected_span(v)->end_ns, window_end_ns(v));
+    const tp_period selected = tp_timeline_selected_period(v);
+    double from_ns = fmax(selected.from_ns, v->track.start_ns);
+    double to_ns = fmin(selected.to_ns, window_end_ns(v));
     return from_ns <= to_ns ? clamp(v->cursor_ns, from_ns, to_ns)
                             : clamp(v->cursor_ns, v->track.start_ns, window_end_ns(v));
 }
 
-/* Pans no further than it takes to show the span, or its middle if it is too long. */
-static void select_span(view *v, int64_t index)
+/* Pans no further than it takes to show the selection, or its middle if it is too long. */
+static void show_selection(view *v)
 {
-    v->span = tp_max(0, tp_min(index, selected_lane(v)->span_count - 1));
-    const tp_span *span = selected_span(v);
-    double length_ns = v->track.length_ns;
-    v->cursor_ns = (double)(span->start_ns + span->end_ns) / 2;
-    double half_ns = fmin((double)(span->end_ns - span->start_ns) + length_ns / 5, length_ns) / 2;
+    const tp_period selected = tp_timeline_selected_period(v);
+    const double length_ns = v->track.length_ns;
+    const double half_ns = fmin(selected.to_ns - selected.from_ns + length_ns / 5, length_ns) / 2;
+    v->cursor_ns = middle_of(selected);
     set_window(v, length_ns,
                clamp(v->track.start_ns, v->cursor_ns + half_ns - length_ns, v->cursor_ns - half_ns),
                0);
 }
 
-static void select_lane(view *v, int lane)
+static void select_row(view *v, int64_t row)
 {
-    v->lane = (int)tp_max(0, tp_min(lane, v->timeline->lane_count - 1));
-    v->span = tp_lane_nearest(selected_lane(v), v->cursor_ns);
+    v->row = (int)tp_within(row, 0, v->outline.row_count - 1);
+    if (selected_lane(v))
+        v->span = tp_lane_nearest(selected_lane(v), v->cursor_ns);
 }
 
-static void zoom(view *v, int direction)
+static void select_spot(view *v, tp_spot spot)
 {
-    double anchor_ns = focus_ns(v);
-    double across = (anchor_ns - v->track.start_ns) / v->track.length_ns;
-    set_window(v, ldexp(v->track.length_ns, direction), anchor_ns, clamp(across, 0.1, 0.9));
-    v->cursor_ns = anchor_ns;
+    if (spot.lane < 0)
+        return;
+    v->row = tp_outline_reveal(&v->outline, spot.lane);
+    v->span = spot.span;
+    show_selection(v);
 }
 
-static void pan(view *v, int direction)
+static void zoom_about(view *v, double anchor_ns, int direction, double margin)
 {
-    double before_ns = v->track.start_ns;
-    set_window(v, v->track.length_ns, before_ns, -0.25 * direction);
+    const double across = (anchor_ns - v->track.start_ns) / v->track.length_ns;
+    set_window(v, ldexp(v->track.length_ns, direction), anchor_ns,
+               clamp(across, margin, 1 - margin));
+}
+
+/* The selection goes along, so that the next zoom is about something on the screen. */
+static void pan_to(view *v, double start_ns)
+{
+    const double before_ns = v->track.start_ns;
+    set_window(v, v->track.length_ns, start_ns, 0);
     if (v->track.start_ns == before_ns)
         return;
-    v->cursor_ns = clamp(v->cursor_ns + v->track.start_ns - before_ns, 0, v->whole_ns);
-    select_lane(v, v->lane);
+    v->cursor_ns =
+        clamp(v->cursor_ns + v->track.start_ns - before_ns, v->track.start_ns, window_end_ns(v));
+    select_row(v, v->row);
 }
 
-static void move_along(view *v, int direction)
+/* By `cells` on the screen, but by one span at least. */
+static void move_along(view *v, int direction, double cells)
 {
-    double target_ns = v->cursor_ns + direction * v->track.length_ns / v->track.width;
-    int64_t moved = tp_lane_nearest(selected_lane(v), target_ns) - v->span;
-    select_span(v, v->span + direction * tp_max(1, direction * moved));
+    const tp_lane *lane = selected_lane(v);
+    const double cell_ns = v->track.length_ns / v->track.width;
+    if (lane) {
+        const int64_t moved =
+            tp_lane_nearest(lane, v->cursor_ns + direction * cells * cell_ns) - v->span;
+        const int64_t step = isinf(cells) ? lane->span_count
+                             : cells > 0  ? tp_max(1, direction * moved)
+                                          : 1;
+        v->span = tp_within(v->span + direction * step, 0, lane->span_count - 1);
+    } else {
+        v->cursor_ns = clamp(v->cursor_ns + direction * fmax(cells, 1) * cell_ns, 0, v->whole_ns);
+    }
+    show_selection(v);
+}
+
+static void fit(view *v, tp_period period, double room)
+{
+    v->cursor_ns = middle_of(period);
+    set_window(v, room * (period.to_ns - period.from_ns), v->cursor_ns, 0.5);
+}
+
+/* Within the thread: up to the span round the selected one, or down to the longest inside it. */
+static void move_in_nest(view *v, int direction)
+{
+    const tp_period selected = tp_timeline_selected_period(v);
+    const tp_lane *lanes = v->timeline->lanes, *from = selected_lane(v);
+    for (int lane = tp_timeline_spot(v).lane + direction;
+         from && lane >= 0 && lane < v->timeline->lane_count && lanes[lane].core == from->core;
+         lane += direction) {
+        const int64_t found =
+            tp_lane_stretch(&v->indexes[lane], selected.from_ns, selected.to_ns).longest;
+        if (found >= 0) {
+            select_spot(v, (tp_spot){lane, found});
+            return;
+        }
+    }
+}
+
+static void go_to_match(view *v, int direction)
+{
+    select_spot(v, tp_search_next(&v->search, tp_timeline_spot(v),
+                                  (int64_t)fmin(v->cursor_ns, 0x1p62), direction));
+}
+
+static void stretch_range(view *v, tp_period to)
+{
+    v->range = (tp_period){fmin(v->range_anchor.from_ns, to.from_ns),
+                           fmax(v->range_anchor.to_ns, to.to_ns)};
+}
+
+static void reset(view *v)
+{
+    if (v->range_state)
+        v->range_state = TP_RANGE_NONE;
+    else if (v->search.active)
+        tp_search_for_text(&v->search, "");
+    else
+        set_window(v, v->whole_ns, 0, 0);
 }
 
 static void timeline_act(void *state, tp_action action, int direction)
 {
     view *v = state;
-    const tp_span *span = selected_span(v);
     switch (action) {
     case TP_ACTION_ZOOM:
-        zoom(v, direction);
+        v->cursor_ns = focus_ns(v);
+        zoom_about(v, v->cursor_ns, direction, 0.1);
         break;
     case TP_ACTION_PAN:
-        pan(v, direction);
+        pan_to(v, v->track.start_ns + direction * v->track.length_ns / 4);
         break;
     case TP_ACTION_MOVE_ALONG:
-        move_along(v, direction);
+        move_along(v, direction, 1);
         break;
     case TP_ACTION_ADJACENT:
-        select_span(v, v->span + direction);
+        move_along(v, direction, 0);
         break;
     case TP_ACTION_MOVE_TO_END:
-        select_span(v, direction * selected_lane(v)->span_count);
+        move_along(v, direction, INFINITY);
         break;
     case TP_ACTION_MOVE_ROW:
-        select_lane(v, v->lane + direction);
-        break;
     case TP_ACTION_MOVE_PAGE:
-        select_lane(v, v->lane + direction * v->rows);
+        select_row(v, v->row + tp_scrolling_step(action, direction, v->rows, 0));
         break;
     case TP_ACTION_FIT:
-        v->cursor_ns = (double)(span->start_ns + span->end_ns) / 2;
-        set_window(v, 1.5 * (double)(span->end_ns - span->start_ns), v->cursor_ns, 0.5);
+        if (v->range_state)
+            fit(v, v->range, 1.1);
+        else if (selected_lane(v))
+            fit(v, tp_timeline_selected_period(v), 1.5);
+        break;
+    case TP_ACTION_FOLD:
+        select_row(v, tp_outline_fold(&v->outline, v->row, direction < 0));
+        break;
+    case TP_ACTION_FOLD_ALL:
+        select_row(v, tp_outline_fold_all(&v->outline, v->row, direction < 0));
+        break;
+    case TP_ACTION_MATCH:
+        go_to_match(v, direction);
+        break;
+    case TP_ACTION_NEST:
+        move_in_nest(v, direction);
+        break;
+    case TP_ACTION_MARK:
+        v->range_state = v->range_state == TP_RANGE_GROWING ? TP_RANGE_SET : TP_RANGE_GROWING;
+        v->range_anchor = tp_timeline_selected_period(v);
+        break;
+    case TP_ACTION_DETAILS:
+        v->detailed = !v->detailed;
         break;
     default:
-        set_window(v, v->whole_ns, 0, 0);
+        reset(v);
     }
+    if (v->range_state == TP_RANGE_GROWING)
+        stretch_range(v, tp_timeline_selected_period(v));
 }
 
-static void draw_lane(const view *v, const tp_grid *grid, int y, int index)
-{
-    const tp_lane *lane = &v->timeline->lanes[index];
-    bool selected = index == v->lane;
-    if (index == v->top || lane->core != lane[-1].core)
-        tp_grid_print(grid, 0, y, TP_INK(STRONG), "%3d", lane->core);
-    if (selected)
-        tp_grid_put(grid, CORE_COLUMNS - 1, y, TP_INK(STRONG), grid->unicode ? L'▸' : '>');
-    tp_ink ink = {.tone = lane->in_flight ? TP_TONE_FAINT : TP_TONE_PLAIN};
-    tp_grid_print_within(grid, CORE_COLUMNS, y, v->track.x - CORE_COLUMNS - 1,
-                         selected ? (tp_ink){.reverse = true} : ink, lane->name);
-    tp_track_draw_lane(&v->track, grid, y, &v->indexes[index], selected ? selected_span(v) : NULL);
-    double share = tp_lane_occupancy(&v->indexes[index], v->track.start_ns, window_end_ns(v));
-    tp_grid_print_before(grid, grid->width, y, ink,
-                         lane->in_flight ? "-" : tp_percent_label(share).text);
-}
-
-static int selected_run(const void *state)
+static uint64_t timeline_actions(const void *state)
 {
     const view *v = state;
-    const tp_span *span = selected_span(v);
-    return v->track.names && span->count == 1 ? v->track.names[span->name].run : -1;
+    return TP_SCROLLING_ACTIONS | TP_ACTION_BIT(ZOOM) | TP_ACTION_BIT(PAN) | TP_ACTION_BIT(FIT) |
+           TP_ACTION_BIT(SEARCH) | TP_ACTION_BIT(MARK) | TP_ACTION_BIT(FOLD) |
+           TP_ACTION_BIT(FOLD_ALL) | TP_ACTION_BIT(MOVE_ALONG) | TP_ACTION_BIT(ADJACENT) |
+           TP_ACTION_BIT(RESET) | (v->search.active ? TP_ACTION_BIT(MATCH) : 0) |
+           (v->timeline->names ? TP_ACTION_BIT(NEST) : 0) |
+           (v->timeline->trace ? TP_ACTION_BIT(DETAILS) : 0);
 }
 
-static void draw_selected_name(const view *v, const tp_grid *grid, int y)
+static void turn_wheel(view *v, tp_mouse mouse)
 {
-    const tp_span *span = selected_span(v);
-    const tp_thread *thread = &v->timeline->threads[selected_lane(v)->core];
-    const tp_span *range = tp_timeline_range_round(v->timeline, selected_lane(v), span);
-    int x = span->count > 1
-                ? tp_grid_print(grid, 0, y, TP_INK(PLAIN), "%s merged",
-                                tp_count_label(span->count).text)
-                : tp_grid_print(grid, 0, y, TP_INK(STRONG), "%s", v->track.names[span->name].text);
-    if (selected_run(v) >= 0)
-        x = tp_grid_print(grid, x, y, TP_INK(PLAIN), " (case %d)", selected_run(v) + 1);
-    if (range && range->count == 1)
-        x = tp_grid_print(grid, x, y, TP_INK(PLAIN), " in %s", v->track.names[range->name].text);
-    tp_grid_print(grid, x, y, TP_INK(FAINT), " on %s, thread %" PRId64 " of process %" PRId64,
-                  thread->name, thread->tid, thread->pid);
+    if (mouse.x >= v->track.x && mouse.x < v->track.x + v->track.width) {
+        zoom_about(v, tp_track_time_at(&v->track, mouse.x), mouse.direction, 0);
+        return;
+    }
+    v->top =
+        (int)tp_within(v->top + WHEEL_ROWS * mouse.direction, 0, v->outline.row_count - v->rows);
+    if (v->row < v->top || v->row >= v->top + v->rows)
+        select_row(v, tp_within(v->row, v->top, v->top + v->rows - 1));
 }
 
-static void draw_selected_stage(const view *v, const tp_grid *grid, int y)
+static void point_at_rows(view *v, tp_mouse mouse)
 {
-    const tp_lane *lane = selected_lane(v);
-    const tp_span *span = selected_span(v);
-    int x = tp_grid_print(grid, 0, y, TP_INK(STRONG), "%s", lane->name);
-    x = tp_grid_print(grid, x, y, TP_INK(PLAIN), " on core %d (%s): ", lane->core,
-                      tp_pipe_looks[lane->pipe].title);
-    if (span->count > 1)
-        x = tp_grid_print(grid, x, y, TP_INK(PLAIN), "%s merged, from ",
-                          tp_count_label(span->count).text);
-    tp_grid_print(grid, x, y, TP_INK(PLAIN), "block %" PRId64 ", tile %" PRId64, span->block,
-                  span->tile);
+    const int row = v->top + v->pressed.y - TP_FIRST_LANE_ROW;
+    const double time_ns =
+        clamp(tp_track_time_at(&v->track, mouse.x), v->track.start_ns, window_end_ns(v));
+    if (v->pressed.x < v->track.x) {
+        if (mouse.gesture != TP_MOUSE_PRESS)
+            return;
+        select_row(v, row);
+        if (tp_outline_lanes_under(&v->outline, row) > 0)
+            select_row(v,
+                       tp_outline_fold(&v->outline, row, !tp_outline_is_folded(&v->outline, row)));
+    } else if (mouse.gesture == TP_MOUSE_PRESS) {
+        v->range_state = TP_RANGE_NONE;
+        v->range_anchor = (tp_period){time_ns, time_ns};
+        v->cursor_ns = time_ns;
+        select_row(v, row);
+    } else if (mouse.x != v->pressed.x || v->range_state) {
+        v->range_state = TP_RANGE_SET;
+        stretch_range(v, (tp_period){time_ns, time_ns});
+    }
 }
 
-static void draw_selection_details(const view *v, const tp_grid *grid, int y)
-{
-    const tp_lane *lane = selected_lane(v);
-    const tp_span *span = selected_span(v);
-    bool unicode = grid->unicode;
-    if (lane->kind == TP_LANE_STAGES)
-        draw_selected_stage(v, grid, y);
-    else
-        draw_selected_name(v, grid, y);
-    int x = tp_grid_print(grid, 0, y + 1, TP_INK(STRONG), "%s",
-                          tp_exact_time_label(span->end_ns - span->start_ns, unicode).text);
-    x = tp_grid_print(grid, x, y + 1, TP_INK(PLAIN), " from %s to %s",
-                      tp_exact_time_label(span->start_ns, unicode).text,
-                      tp_exact_time_label(span->end_ns, unicode).text);
-    if (span->count > 1)
-        tp_grid_print(grid, x, y + 1, TP_INK(PLAIN), ", %s for %s",
-                      lane->in_flight ? "in flight" : "busy",
-                      tp_exact_time_label(span->busy_ns, unicode).text);
-    else if (span->unfinished)
-        tp_grid_print(grid, x, y + 1, TP_INK(WARNING), " and beyond: it never ended");
-}
-
-static void draw_window_details(const view *v, const tp_grid *grid, int y)
-{
-    int x = tp_grid_print(grid, 0, y, TP_INK(FAINT), "Showing %s of %s",
-                          v->track.length_ns < v->whole_ns
-                              ? tp_time_label(round(v->track.length_ns), grid->unicode).text
-                              : "all",
-                          tp_time_label(v->whole_ns, grid->unicode).text);
-    if (v->lacks_spans)
-        tp_grid_print(grid, x, y, TP_INK(WARNING),
-                      "; lane totals only: the profile folder has the spans");
-    else if (v->run && tp_run_stamping_cost(v->run) > 0)
-        tp_grid_print(grid, x, y, TP_INK(WARNING),
-                      "; this stamped run was %s slower than the median",
-                      tp_percent_label(tp_run_stamping_cost(v->run)).text);
-}
-
-static void timeline_draw(void *state, const tp_grid *grid)
+static tp_action timeline_point(void *state, tp_mouse mouse)
 {
     view *v = state;
-    int lane_count = v->timeline->lane_count;
-    int room = grid->height - RULER_ROWS - DETAIL_ROWS - 1;
-    v->track.x = CORE_COLUMNS + (int)tp_min(v->name_columns, grid->width / 4) + 1;
-    v->track.width = grid->width - v->track.x - BUSY_COLUMNS;
-    v->rows = (int)tp_min(room, lane_count);
-    v->top =
-        (int)clamp(v->top, fmax(0, v->lane - v->rows + 1), fmin(v->lane, lane_count - v->rows));
-
-    tp_grid_print(grid, 0, 1, TP_INK(FAINT), v->run ? "Core Stage" : "Thread");
-    tp_grid_print_before(grid, grid->width, 1, TP_INK(FAINT), "Busy");
-    tp_track_draw_ruler(&v->track, grid, 0);
-    for (int row = 0; row < v->rows; row++)
-        draw_lane(v, grid, RULER_ROWS + row, v->top + row);
-
-    int y = RULER_ROWS + v->rows;
-    if (v->rows < lane_count)
-        tp_grid_print(grid, CORE_COLUMNS, y, TP_INK(FAINT), "Lanes %d to %d of %d", v->top + 1,
-                      v->top + v->rows, lane_count);
-    draw_selection_details(v, grid, y + 1);
-    draw_window_details(v, grid, grid->height - 2);
-    tp_track_draw_legend(&v->track, grid, grid->height - 1);
+    const double across = (mouse.x - v->track.x + 0.5) / v->track.width;
+    if (mouse.gesture == TP_MOUSE_PRESS) {
+        v->pressed = mouse;
+        v->pressed_ns = tp_track_time_at(&v->track, mouse.x);
+    }
+    if (mouse.gesture == TP_MOUSE_WHEEL)
+        turn_wheel(v, mouse);
+    else if (v->pressed.y == TP_OVERVIEW_ROW)
+        pan_to(v, across * v->whole_ns - v->track.length_ns / 2);
+    else if (v->pressed.y == TP_RULER_ROW && mouse.gesture != TP_MOUSE_PRESS)
+        pan_to(v, v->pressed_ns - across * v->track.length_ns);
+    else if (v->pressed.y >= TP_FIRST_LANE_ROW && v->pressed.y < TP_FIRST_LANE_ROW + v->rows)
+        point_at_rows(v, mouse);
+    return TP_ACTION_COUNT;
 }
 
-static const char *timeline_why_empty(tp_subject subject)
+static void timeline_query(void *state, const char *text, bool entered)
 {
-    if (subject.timeline->lane_count > 0)
-        return NULL;
-    return subject.profile->application
-               ? "There is no timeline here. The summary says why."
-               : "This run has no timeline. `tileprof profile` records one.";
+    view *v = state;
+    if (!entered)
+        tp_search_for_text(&v->search, text);
+    else if (!tp_search_rank(&v->search, tp_timeline_spot(v)))
+        go_to_match(v, 1);
 }
 
-static void *timeline_open(tp_subject subject)
+static tp_target timeline_target(const void *state)
 {
-    const tp_timeline *timeline = subject.timeline;
-    view *v = malloc(sizeof *v);
-    tp_lane_index *indexes = v ? tp_lane_index_create(timeline) : NULL;
-    if (!indexes) {
-        free(v);
-        return NULL;
+    const view *v = state;
+    const tp_span *span = tp_timeline_selection(v);
+    if (!span || !v->timeline->names || span->count > 1 || v->subject.run)
+        return TP_NO_TARGET;
+    return (tp_target){.run = v->timeline->names[span->name].run, .name = span->name};
+}
+
+/* With its neighbours round it, and the other launches as matches. */
+static bool timeline_reveal(void *state, tp_target target)
+{
+    view *v = state;
+    const tp_spot longest = tp_search_for_target(&v->search, target);
+    if (longest.lane < 0)
+        return false;
+    v->range_state = TP_RANGE_NONE;
+    select_spot(v, longest);
+    fit(v, tp_timeline_selected_period(v), 3);
+    return true;
+}
+
+/* The tables' launches give way to the trace, which counts from another moment. */
+static void timeline_inherit(void *state, const void *replaced)
+{
+    view *v = state;
+    const view *old = replaced;
+    const double shift_ns = (double)(old->origin_ns - v->origin_ns);
+    const tp_spot same =
+        tp_search_for_target(&v->search, (tp_target){timeline_target(old).run, -1});
+    if (old->track.length_ns < old->whole_ns) {
+        select_spot(v, same);
+        set_window(v, old->track.length_ns, old->track.start_ns + shift_ns, 0);
+        v->cursor_ns = clamp(old->cursor_ns + shift_ns, 0, v->whole_ns);
+        select_row(v, v->row);
     }
-    *v = (view){.run = subject.run,
-                .track.names = timeline->names,
-                .timeline = timeline,
-                .indexes = indexes,
-                .whole_ns = fmax((double)timeline->duration_ns, SHORTEST_WINDOW_NS),
-                .name_columns = sizeof "Stage",
-                .lacks_spans = tp_timeline_lacks_spans(timeline)};
-    for (int i = 0; i < timeline->lane_count; i++) {
-        const tp_lane *lane = &timeline->lanes[i];
-        v->whole_ns = fmax(v->whole_ns, (double)lane->spans[lane->span_count - 1].end_ns);
-        v->name_columns = (int)tp_max(v->name_columns, tp_unicode_text_width(lane->name));
-    }
-    while (v->lane + 1 < timeline->lane_count && selected_lane(v)->in_flight)
-        v->lane++;
-    set_window(v, v->whole_ns, 0, 0);
-    select_span(v, 0);
-    return v;
+    tp_search_for_text(&v->search, "");
+}
+
+static bool timeline_has_run(const tp_run *run)
+{
+    return run->timeline.lane_count > 0;
+}
+
+static bool timeline_has_whole(const tp_subject *subject)
+{
+    const tp_timeline *timeline = tp_profile_timeline(subject->profile);
+    return timeline && timeline->lane_count > 0;
 }
 
 static void timeline_close(void *state)
 {
     view *v = state;
+    tp_search_free(&v->search);
+    tp_outline_free(&v->outline);
+    free(v->name_times_ns);
     free(v->indexes);
     free(v);
 }
 
+/* Work on a device if there is any, and in any case work rather than a transfer. */
+static int first_lane_of_interest(const tp_timeline *timeline)
+{
+    int first = -1;
+    for (int i = 0; i < timeline->lane_count; i++) {
+        const tp_lane *lane = &timeline->lanes[i];
+        if (lane->in_flight || lane->waits)
+            continue;
+        const tp_thread_role role =
+            lane->kind == TP_LANE_STAGES ? TP_THREAD_PIPE : timeline->threads[lane->core].role;
+        if (role == TP_THREAD_STREAM || role == TP_THREAD_PIPE)
+            return i;
+        first = first < 0 ? i : first;
+    }
+    return (int)tp_max(first, 0);
+}
+
+static void survey(view *v)
+{
+    const tp_timeline *timeline = v->timeline;
+    v->whole_ns = fmax((double)timeline->duration_ns, SHORTEST_WINDOW_NS);
+    for (const tp_lane *lane = timeline->lanes; lane < timeline->lanes + timeline->lane_count;
+         lane++) {
+        v->whole_ns = fmax(v->whole_ns, (double)lane->spans[lane->span_count - 1].end_ns);
+        v->hollow = lane->in_flight ? "in flight" : lane->waits ? "waiting" : v->hollow;
+    }
+    for (int name = 0; name < timeline->name_count && !v->hollow; name++)
+        v->hollow = timeline->names[name].activity == TP_ACTIVITY_WAIT ? "waiting" : NULL;
+    if (timeline->trace)
+        v->origin_ns = timeline->trace->origin_ns;
+    else if (!v->subject.run)
+        v->origin_ns = v->subject.profile->application->origin_ns;
+}
+
+static void *timeline_open(const tp_subject *subject)
+{
+    const tp_timeline *timeline =
+        subject->run ? &subject->run->timeline : tp_profile_timeline(subject->profile);
+    view *v = malloc(sizeof *v);
+    if (!v)
+        return NULL;
+    *v = (view){.subject = *subject,
+                .timeline = timeline,
+                .track.timeline = timeline,
+                .indexes = tp_lane_index_create(timeline),
+                .name_times_ns = calloc((size_t)timeline->name_count + 1, sizeof(double)),
+                .lacks_spans = !timeline->trace && tp_timeline_lacks_spans(timeline)};
+    survey(v);
+    if (!v->indexes || !v->name_times_ns ||
+        !tp_outline_create(&v->outline, timeline, v->whole_ns) ||
+        !tp_search_create(&v->search, timeline)) {
+        timeline_close(v);
+        return NULL;
+    }
+    for (int row = 0; row < v->outline.row_count; row++)
+        v->label_columns = (int)tp_max(
+            v->label_columns, tp_unicode_text_width(tp_outline_label(&v->outline, row).text));
+    set_window(v, v->whole_ns, 0, 0);
+    select_spot(v, (tp_spot){.lane = first_lane_of_interest(timeline)});
+    for (v->top = v->row; v->outline.rows[v->top].lane != TP_GROUP_ROW;)
+        v->top--;
+    return v;
+}
+
 const tp_view tp_timeline_view = {
     .title = "Timeline",
-    .actions = TP_ACTION_BIT(ZOOM) | TP_ACTION_BIT(PAN) | TP_ACTION_BIT(MOVE_ALONG) |
-               TP_ACTION_BIT(MOVE_ROW) | TP_ACTION_BIT(MOVE_PAGE) | TP_ACTION_BIT(MOVE_TO_END) |
-               TP_ACTION_BIT(ADJACENT) | TP_ACTION_BIT(FIT) | TP_ACTION_BIT(RESET),
-    .why_empty = timeline_why_empty,
+    .mouse_help =
+        "Click a span to select it, or a name to fold it. Drag over spans for a range, and "
+        "on the ruler or the overview to pan. The wheel zooms, or over the names scrolls.",
+    .has_run = timeline_has_run,
+    .has_whole = timeline_has_whole,
+    .run_lacks = "This run has no timeline. `tileprof profile` records one.",
+    .reads_trace = true,
     .open = timeline_open,
     .close = timeline_close,
-    .draw = timeline_draw,
+    .draw = tp_timeline_draw,
+    .actions = timeline_actions,
     .act = timeline_act,
-    .selected_run = selected_run,
+    .point = timeline_point,
+    .query = timeline_query,
+    .target = timeline_target,
+    .reveal = timeline_reveal,
+    .inherit = timeline_inherit,
 };

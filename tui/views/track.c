@@ -8,7 +8,10 @@
 #include "reports/label.h"
 #include "reports/unicode.h"
 
-enum { SHADES = 4 };
+enum { SHADES = 4, HEIGHTS = 8 };
+
+/* Rounding leaves crumbs where a span ends on a cell's edge. */
+static const double least_share = 1e-6;
 
 /* Shapes, not colours, tell these apart, so that a screen without colour loses nothing. */
 typedef struct {
@@ -17,23 +20,30 @@ typedef struct {
 } lane_marks;
 
 typedef struct {
-    lane_marks work, in_flight;
-    wchar_t selected, rule, tick;
+    lane_marks work, hollow; /* The latter is for transfers in flight, and waits. */
+    wchar_t heights[HEIGHTS];
+    wchar_t selected, match, range, rule, tick;
 } marks;
 
 static const marks *marks_for(const tp_grid *grid)
 {
     static const marks unicode = {
         .work = {.shades = {L'░', L'▒', L'▓', L'█'}, .start = L'▐'},
-        .in_flight = {.shades = {L'┄', L'┄', L'┄', L'─'}, .start = L'├'},
+        .hollow = {.shades = {L'┄', L'┄', L'┄', L'─'}, .start = L'├'},
+        .heights = {L'▁', L'▂', L'▃', L'▄', L'▅', L'▆', L'▇', L'█'},
         .selected = L'▞',
+        .match = L'◆',
+        .range = L'═',
         .rule = L'─',
-        .tick = L'┴',
+        .tick = L'┌',
     };
     static const marks ascii = {
         .work = {.shades = {'.', ':', '+', '#'}, .start = '['},
-        .in_flight = {.shades = {'~', '~', '~', '-'}, .start = '>'},
+        .hollow = {.shades = {'~', '~', '~', '-'}, .start = '>'},
+        .heights = {'_', '_', '.', '.', ':', '+', '#', '#'},
         .selected = '@',
+        .match = '*',
+        .range = '=',
         .rule = '-',
         .tick = '+',
     };
@@ -43,6 +53,11 @@ static const marks *marks_for(const tp_grid *grid)
 static double cell_ns(const tp_track *track)
 {
     return track->length_ns / track->width;
+}
+
+double tp_track_time_at(const tp_track *track, int x)
+{
+    return track->start_ns + (x - track->x + 0.5) * cell_ns(track);
 }
 
 /* In cells from the track's left edge, and never far outside it. */
@@ -71,7 +86,7 @@ static double ruler_step_ns(const tp_track *track, tp_time_unit unit)
     static const double factors[] = {2, 2.5, 2};
     double step_ns = 1, end_ns = track->start_ns + track->length_ns;
     for (int i = 0; step_ns / cell_ns(track) <
-                    tp_unicode_text_width(moment_label(end_ns, step_ns, unit).text) + 2;
+                    tp_unicode_text_width(moment_label(end_ns, step_ns, unit).text) + 3;
          i++)
         step_ns *= factors[i % TP_COUNT(factors)];
     return step_ns;
@@ -84,30 +99,75 @@ void tp_track_draw_ruler(const tp_track *track, const tp_grid *grid, int y)
     double step_ns = ruler_step_ns(track, unit),
            first_ns = ceil(track->start_ns / step_ns) * step_ns;
     for (int cell = 0; cell < track->width; cell++)
-        tp_grid_put(grid, track->x + cell, y + 1, TP_INK(FAINT), m->rule);
+        tp_grid_put(grid, track->x + cell, y, TP_INK(FAINT), m->rule);
     for (int tick = 0; tick < track->width; tick++) {
         double time_ns = first_ns + tick * step_ns;
         int cell = (int)position_of(track, time_ns);
         if (cell >= track->width)
             break;
         tp_label label = moment_label(time_ns, step_ns, unit);
-        tp_grid_put(grid, track->x + cell, y + 1, TP_INK(FAINT), m->tick);
-        if (track->x + cell + tp_unicode_text_width(label.text) <= grid->width)
-            tp_grid_print(grid, track->x + cell, y, TP_INK(PLAIN), "%s", label.text);
+        tp_grid_put(grid, track->x + cell, y, TP_INK(FAINT), m->tick);
+        if (cell + tp_unicode_text_width(label.text) < track->width)
+            tp_grid_print(grid, track->x + cell + 1, y, TP_INK(PLAIN), "%s", label.text);
     }
 }
 
-static void draw_shading(const tp_track *track, const tp_grid *grid, int y,
-                         const tp_lane_index *index, const lane_marks *m, tp_ink ink)
+void tp_track_draw_overview(const tp_track *track, const tp_grid *grid, int y,
+                            const tp_outline *outline, double whole_ns)
+{
+    const double cells_per_ns = track->width / whole_ns;
+    const int first = (int)fmin(track->start_ns * cells_per_ns, track->width - 1);
+    const int end = (int)fmax(
+        first + 1, fmin(ceil((track->start_ns + track->length_ns) * cells_per_ns), track->width));
+    for (int cell = 0; cell < track->width; cell++) {
+        const int from = cell * TP_OVERVIEW_BINS / track->width;
+        const int to = (int)tp_max(from + 1, (cell + 1) * TP_OVERVIEW_BINS / track->width);
+        double share = 0;
+        for (int bin = from; bin < to; bin++)
+            share += outline->overview[bin] / (to - from);
+        if (share > 0)
+            tp_grid_put(grid, track->x + cell, y,
+                        cell >= first && cell < end ? TP_INK(ACCENT) : TP_INK(FAINT),
+                        marks_for(grid)->heights[(int)fmin(share * HEIGHTS, HEIGHTS - 1)]);
+    }
+    tp_grid_put(grid, track->x + first - 1, y, TP_INK(STRONG), '[');
+    tp_grid_put(grid, track->x + end, y, TP_INK(STRONG), ']');
+}
+
+static wchar_t shade_of(const lane_marks *m, double share)
+{
+    return m->shades[(int)fmin(fmax(share, 0) * SHADES, SHADES - 1)];
+}
+
+void tp_track_draw_coverage(const tp_track *track, const tp_grid *grid, int y,
+                            const tp_coverage *coverage, tp_ink ink)
 {
     for (int cell = 0; cell < track->width; cell++) {
-        double from_ns = track->start_ns + cell * cell_ns(track);
-        double share = tp_lane_occupancy(index, from_ns, from_ns + cell_ns(track));
-        /* Rounding leaves crumbs where a span ends on a cell's edge. */
-        if (share > 1e-9)
-            tp_grid_put(grid, track->x + cell, y, ink,
-                        m->shades[(int)fmin(share * SHADES, SHADES - 1)]);
+        const double from_ns = track->start_ns + cell * cell_ns(track);
+        const double share = tp_coverage_occupancy(coverage, from_ns, from_ns + cell_ns(track));
+        if (share > least_share)
+            tp_grid_put(grid, track->x + cell, y, ink, shade_of(&marks_for(grid)->work, share));
     }
+}
+
+static bool is_hollow(const tp_lane *lane, const tp_span *span)
+{
+    return lane->in_flight || (span->busy_ns == 0 && span->end_ns > span->start_ns);
+}
+
+static tp_tone tone_of(const tp_timeline *timeline, const tp_lane *lane, const tp_span *span)
+{
+    static const tp_tone by_activity[] = {
+        [TP_ACTIVITY_WORK] = TP_TONE_COMPUTE,  [TP_ACTIVITY_COMMUNICATION] = TP_TONE_STORE,
+        [TP_ACTIVITY_WAIT] = TP_TONE_FAINT,    [TP_ACTIVITY_RUNTIME] = TP_TONE_SCALAR,
+        [TP_ACTIVITY_DERIVED] = TP_TONE_PLAIN,
+    };
+    if (lane->kind == TP_LANE_STAGES || timeline->threads[lane->core].role == TP_THREAD_PIPE)
+        return tp_pipe_looks[lane->pipe].tone;
+    const tp_activity activity =
+        span->count == 1 ? timeline->names[span->name].activity : TP_ACTIVITY_WORK;
+    return activity == TP_ACTIVITY_WORK && lane->kind == TP_LANE_RANGES ? TP_TONE_ACCENT
+                                                                        : by_activity[activity];
 }
 
 /* The cells whose middles a span covers, within the track. */
@@ -116,13 +176,18 @@ typedef struct {
     bool starts_here;
 } extent;
 
-static extent extent_of(const tp_track *track, const tp_span *span)
+static extent extent_between(const tp_track *track, double from_ns, double to_ns)
 {
-    int first = (int)floor(position_of(track, (double)span->start_ns) + 0.5);
-    int end = (int)floor(position_of(track, (double)span->end_ns) + 0.5);
+    int first = (int)floor(position_of(track, from_ns) + 0.5);
+    int end = (int)floor(position_of(track, to_ns) + 0.5);
     return (extent){.first = (int)tp_max(first, 0),
                     .end = (int)tp_min(end, track->width),
                     .starts_here = first >= 0};
+}
+
+static extent extent_of(const tp_track *track, const tp_span *span)
+{
+    return extent_between(track, (double)span->start_ns, (double)span->end_ns);
 }
 
 /* As much of it as fits, since its start says the most. */
@@ -140,8 +205,8 @@ static void draw_span_label(const tp_track *track, const tp_grid *grid, int y, c
                             tp_ink ink)
 {
     extent cells = extent_of(track, span);
-    if (track->names && span->count == 1) {
-        draw_span_name(track, grid, y, cells, track->names[span->name].text, ink);
+    if (track->timeline->names && span->count == 1) {
+        draw_span_name(track, grid, y, cells, track->timeline->names[span->name].text, ink);
         return;
     }
     tp_label labels[2];
@@ -162,69 +227,122 @@ static void draw_span_label(const tp_track *track, const tp_grid *grid, int y, c
     }
 }
 
-/* Marks where each wide span starts, since neighbours would run together, and names it. */
-static void draw_wide_spans(const tp_track *track, const tp_grid *grid, int y, const tp_lane *lane,
-                            const lane_marks *m, tp_ink ink)
+/* Marks where it starts, since neighbours would run together, and names it. */
+static void draw_wide_span(const tp_track *track, const tp_grid *grid, int y, const tp_lane *lane,
+                           const tp_span *span, bool matches)
 {
-    for (int cell = 0; cell < track->width; cell++) {
-        int64_t next = tp_lane_first_after(lane, track->start_ns + (cell + 0.5) * cell_ns(track));
-        if (next == lane->span_count)
-            return;
-        const tp_span *span = &lane->spans[next];
-        extent cells = extent_of(track, span);
-        if (cells.first > cell || (double)(span->end_ns - span->start_ns) < 2 * cell_ns(track))
+    const extent cells = extent_of(track, span);
+    const bool hollow = is_hollow(lane, span);
+    const lane_marks *m = hollow ? &marks_for(grid)->hollow : &marks_for(grid)->work;
+    const tp_tone tone = matches ? TP_TONE_WARNING : tone_of(track->timeline, lane, span);
+    if (cells.starts_here && span->count == 1 && cells.first < cells.end)
+        tp_grid_put(grid, track->x + cells.first, y, (tp_ink){.tone = tone}, m->start);
+    draw_span_label(track, grid, y, span,
+                    (tp_ink){.tone = tone, .reverse = !hollow && grid->unicode});
+}
+
+/* The share of the cell that a span lies over, busy or not. */
+static double share_over(const tp_track *track, int cell, const tp_span *span)
+{
+    return fmin(position_of(track, (double)span->end_ns), cell + 1) -
+           fmax(position_of(track, (double)span->start_ns), cell);
+}
+
+/* `span` is the first in the cell, which was busy for `share` of its time. */
+static void draw_cell(const tp_track *track, const tp_grid *grid, int y, int cell,
+                      const tp_lane *lane, const tp_span *span, double share)
+{
+    const marks *m = marks_for(grid);
+    const tp_ink ink = {.tone = tone_of(track->timeline, lane, span)};
+    if (share > least_share || span->start_ns == span->end_ns)
+        tp_grid_put(grid, track->x + cell, y, ink,
+                    shade_of(lane->in_flight ? &m->hollow : &m->work, share));
+    else if (share_over(track, cell, span) > least_share)
+        tp_grid_put(grid, track->x + cell, y, ink,
+                    shade_of(is_hollow(lane, span) ? &m->hollow : &m->work,
+                             is_hollow(lane, span) ? share_over(track, cell, span) : 0));
+}
+
+void tp_track_draw_lane(const tp_track *track, const tp_grid *grid, int y,
+                        const tp_lane_index *index, const tp_search *search)
+{
+    const tp_lane *lane = index->lane;
+    const int lane_number = (int)(lane - track->timeline->lanes);
+    /* From just before, so that a span of no length on the edge is in the first cell. */
+    tp_lane_place from = tp_lane_place_at(index, nextafter(track->start_ns, -INFINITY));
+    int64_t match = tp_search_in_lane(search, lane_number, from.next, 1);
+    for (int cell = 0; cell < track->width && from.next < lane->span_count; cell++) {
+        const double to_ns = track->start_ns + (cell + 1) * cell_ns(track);
+        const tp_span *first = &lane->spans[from.next];
+        if ((double)first->start_ns > to_ns)
             continue;
-        if (cells.starts_here && span->count == 1)
-            tp_grid_put(grid, track->x + cells.first, y, ink, m->start);
-        draw_span_label(track, grid, y, span,
-                        (tp_ink){.tone = ink.tone, .reverse = !lane->in_flight && grid->unicode});
-        cell = (int)tp_max(cell, cells.end - 1);
+        const tp_lane_place to = tp_lane_place_at(index, to_ns);
+        draw_cell(track, grid, y, cell, lane, first, (to.busy_ns - from.busy_ns) / cell_ns(track));
+        if (match >= 0 &&
+            (match < to.next || share_over(track, cell, &lane->spans[match]) > least_share))
+            tp_grid_put(grid, track->x + cell, y, TP_INK(WARNING), marks_for(grid)->match);
+        /* A wide span is the first of the cell where it ends, or of the track's last. */
+        if ((to.next > from.next || cell == track->width - 1) &&
+            (double)(first->end_ns - first->start_ns) >= 2 * cell_ns(track))
+            draw_wide_span(track, grid, y, lane, first, match == from.next);
+        if (match >= 0 && match < to.next)
+            match = tp_search_in_lane(search, lane_number, to.next, 1);
+        from = to;
     }
 }
 
-static void draw_selection(const tp_track *track, const tp_grid *grid, int y, const tp_span *span)
+/* One cell at least, or none if the period is outside the window. */
+static extent cells_of(const tp_track *track, tp_period period)
 {
-    extent cells = extent_of(track, span);
-    double from_ns = fmax((double)span->start_ns, track->start_ns);
-    double to_ns = fmin((double)span->end_ns, track->start_ns + track->length_ns);
+    extent cells = extent_between(track, period.from_ns, period.to_ns);
+    const double from_ns = fmax(period.from_ns, track->start_ns);
+    const double to_ns = fmin(period.to_ns, track->start_ns + track->length_ns);
     if (from_ns > to_ns)
-        return;
+        return (extent){0};
     if (cells.first >= cells.end) {
         cells.first = (int)fmin(position_of(track, (from_ns + to_ns) / 2), track->width - 1);
         cells.end = cells.first + 1;
     }
+    return cells;
+}
+
+void tp_track_draw_selection(const tp_track *track, const tp_grid *grid, int y, tp_period period,
+                             const tp_span *span)
+{
+    const extent cells = cells_of(track, period);
     for (int cell = cells.first; cell < cells.end; cell++)
         tp_grid_put(grid, track->x + cell, y, TP_INK(STRONG), marks_for(grid)->selected);
-    draw_span_label(track, grid, y, span, (tp_ink){.tone = TP_TONE_STRONG, .reverse = true});
+    if (span)
+        draw_span_label(track, grid, y, span, (tp_ink){.tone = TP_TONE_STRONG, .reverse = true});
 }
 
-void tp_track_draw_lane(const tp_track *track, const tp_grid *grid, int y,
-                        const tp_lane_index *index, const tp_span *selected)
+void tp_track_draw_range(const tp_track *track, const tp_grid *grid, int y, tp_period range)
 {
-    const tp_lane *lane = index->lane;
-    const lane_marks *m = lane->in_flight ? &marks_for(grid)->in_flight : &marks_for(grid)->work;
-    tp_ink ink = {.tone = lane->kind == TP_LANE_STAGES  ? tp_pipe_looks[lane->pipe].tone
-                          : lane->kind == TP_LANE_CALLS ? TP_TONE_COMPUTE
-                                                        : TP_TONE_ACCENT};
-    draw_shading(track, grid, y, index, m, ink);
-    draw_wide_spans(track, grid, y, lane, m, ink);
-    if (selected)
-        draw_selection(track, grid, y, selected);
+    const extent cells = cells_of(track, range);
+    for (int cell = cells.first; cell < cells.end; cell++) {
+        tp_cell *on = &grid->cells[y * grid->width + track->x + cell];
+        if (on->character == marks_for(grid)->rule || on->character == marks_for(grid)->tick)
+            on->character = marks_for(grid)->range;
+        on->ink = (tp_ink){.tone = TP_TONE_ACCENT, .reverse = true};
+    }
 }
 
-void tp_track_draw_legend(const tp_track *track, const tp_grid *grid, int y)
+void tp_track_draw_legend(const tp_grid *grid, int y, const char *hollow, bool searching)
 {
     const marks *m = marks_for(grid);
     int x = 0;
     for (int shade = 0; shade < SHADES; shade++)
         x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->work.shades[shade]);
     x = tp_grid_print(grid, x, y, TP_INK(FAINT), " busy, by quarters   ");
-    if (!track->names) {
-        x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->in_flight.start);
-        x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->in_flight.shades[SHADES - 1]);
-        x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->in_flight.shades[0]);
-        x = tp_grid_print(grid, x, y, TP_INK(FAINT), " in flight, not busy   ");
+    if (hollow) {
+        x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->hollow.start);
+        x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->hollow.shades[SHADES - 1]);
+        x = tp_grid_put(grid, x, y, TP_INK(PLAIN), m->hollow.shades[0]);
+        x = tp_grid_print(grid, x, y, TP_INK(FAINT), " %s, not busy   ", hollow);
     }
     x = tp_grid_put(grid, x, y, TP_INK(STRONG), m->selected);
-    tp_grid_print(grid, x, y, TP_INK(FAINT), " selected");
+    x = tp_grid_print(grid, x, y, TP_INK(FAINT), " selected   ");
+    if (searching)
+        tp_grid_print(grid, tp_grid_put(grid, x, y, TP_INK(WARNING), m->match), y, TP_INK(FAINT),
+                      " match");
 }
