@@ -54,13 +54,12 @@ static tp_run tuned_run(void)
     run.tuning = (tp_tuning){.trials = zeroed(TRIALS, sizeof(tp_trial)), .trial_count = TRIALS - 2};
     for (int i = 0; i < TRIALS - 2; i++) {
         tp_trial *trial = &run.tuning.trials[i];
-        tp_settings_add(&trial->config, "a", tp_real_label(sizes[i / 4]).text, false);
+        const int a = sizes[i / 4], cost_us = a * (i / 2 % 2 ? 2 : 1) * (i % 2 ? 110 : 100);
+        tp_settings_add(&trial->config, "a", tp_real_label(a).text, false);
         tp_settings_add(&trial->config, "b", i / 2 % 2 ? "y" : "x", false);
         tp_settings_add(&trial->config, "c", i % 2 ? "1" : "0", false);
         TP_TEXT_SET(trial->status, i / 2 == 1 ? "crashed" : "ok");
-        trial->duration_us =
-            i / 2 == 1 ? tp_figure_unknown("signal 11")
-                       : tp_figure_of(sizes[i / 4] * (i / 2 % 2 ? 2 : 1) * (i % 2 ? 110 : 100));
+        trial->duration_us = i / 2 == 1 ? tp_figure_unknown("signal 11") : tp_figure_of(cost_us);
     }
     run.config = run.tuning.trials[8].config;
     return run;

@@ -26,6 +26,12 @@ static double window_end_ns(const view *v)
     return v->track.start_ns + v->track.length_ns;
 }
 
+const tp_span *tp_timeline_selection(const view *v)
+{
+    const tp_spot spot = tp_timeline_spot(v);
+    return spot.lane < 0 ? NULL : &v->timeline->lanes[spot.lane].spans[spot.span];
+}
+
 /* NULL on a group's row. */
 static const tp_lane *selected_lane(const view *v)
 {

@@ -41,17 +41,15 @@ static inline tp_spot tp_timeline_spot(const tp_timeline_state *v)
 }
 
 /* NULL on a group's row. */
-static inline const tp_span *tp_timeline_selection(const tp_timeline_state *v)
-{
-    const tp_spot spot = tp_timeline_spot(v);
-    return spot.lane < 0 ? NULL : &v->timeline->lanes[spot.lane].spans[spot.span];
-}
+const tp_span *tp_timeline_selection(const tp_timeline_state *v);
 
 static inline tp_period tp_timeline_selected_period(const tp_timeline_state *v)
 {
-    const tp_span *span = tp_timeline_selection(v);
-    return span ? (tp_period){(double)span->start_ns, (double)span->end_ns}
-                : (tp_period){v->cursor_ns, v->cursor_ns};
+    const tp_spot spot = tp_timeline_spot(v);
+    if (spot.lane < 0)
+        return (tp_period){v->cursor_ns, v->cursor_ns};
+    const tp_span span = v->timeline->lanes[spot.lane].spans[spot.span];
+    return (tp_period){(double)span.start_ns, (double)span.end_ns};
 }
 
 /* The range if there is one, else the window. */

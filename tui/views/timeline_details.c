@@ -166,7 +166,7 @@ static void draw_statistics(const view *v, const tp_grid *grid)
 {
     const lane_set lanes = selected_lanes(v);
     const tp_period period = tp_timeline_measured_period(v);
-    const tp_span *span = tp_timeline_selection(v);
+    const bool one_lane = tp_timeline_spot(v).lane >= 0;
     double count = 0, longest_ns = -1, gap_ns = 0;
     int64_t visits = 0;
     for (int lane = lanes.first; lane < lanes.end; lane++) {
@@ -189,14 +189,14 @@ static void draw_statistics(const view *v, const tp_grid *grid)
                       tp_plural_label((int64_t)fmin(count, 0x1p62), "span").text);
     x = tp_grid_print(
         grid, x, 1, TP_INK(PLAIN), ", %s %s (%s)",
-        span && v->timeline->lanes[lanes.first].in_flight ? "in flight" : "busy",
+        one_lane && v->timeline->lanes[lanes.first].in_flight ? "in flight" : "busy",
         tp_time_label(round(share * (period.to_ns - period.from_ns)), grid->unicode).text,
         tp_percent_label(share).text);
     /* A merged span hides its members' lengths and gaps. */
     if (longest_ns >= 0 && count == (double)visits)
         x = tp_grid_print(grid, x, 1, TP_INK(PLAIN), ", longest %s",
                           tp_time_label(longest_ns, grid->unicode).text);
-    if (span && count == (double)visits)
+    if (one_lane && count == (double)visits)
         tp_grid_print(grid, x, 1, TP_INK(PLAIN), ", longest gap %s",
                       tp_time_label(round(gap_ns), grid->unicode).text);
 
