@@ -26,17 +26,24 @@ static double window_end_ns(const view *v)
     return v->track.start_ns + v->track.length_ns;
 }
 
-const tp_span *tp_timeline_selection(const view *v)
-{
-    const tp_spot spot = tp_timeline_spot(v);
-    return spot.lane < 0 ? NULL : &v->timeline->lanes[spot.lane].spans[spot.span];
-}
-
 /* NULL on a group's row. */
 static const tp_lane *selected_lane(const view *v)
 {
     const int lane = tp_timeline_spot(v).lane;
     return lane < 0 ? NULL : &v->timeline->lanes[lane];
+}
+
+const tp_span *tp_timeline_selection(const view *v)
+{
+    const tp_lane *lane = selected_lane(v);
+    return lane ? &lane->spans[v->span] : NULL;
+}
+
+tp_period tp_timeline_selected_period(const view *v)
+{
+    const tp_span *span = tp_timeline_selection(v);
+    return span ? (tp_period){(double)span->start_ns, (double)span->end_ns}
+                : (tp_period){v->cursor_ns, v->cursor_ns};
 }
 
 /* Shows `length_ns`, with `anchor_ns` at the share `across` of the track. */

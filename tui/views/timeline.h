@@ -43,14 +43,8 @@ static inline tp_spot tp_timeline_spot(const tp_timeline_state *v)
 /* NULL on a group's row. */
 const tp_span *tp_timeline_selection(const tp_timeline_state *v);
 
-static inline tp_period tp_timeline_selected_period(const tp_timeline_state *v)
-{
-    const tp_spot spot = tp_timeline_spot(v);
-    if (spot.lane < 0)
-        return (tp_period){v->cursor_ns, v->cursor_ns};
-    const tp_span span = v->timeline->lanes[spot.lane].spans[spot.span];
-    return (tp_period){(double)span.start_ns, (double)span.end_ns};
-}
+/* The selected span's, or on a group's row the cursor's moment. */
+tp_period tp_timeline_selected_period(const tp_timeline_state *v);
 
 /* The range if there is one, else the window. */
 static inline tp_period tp_timeline_measured_period(const tp_timeline_state *v)
