@@ -318,8 +318,11 @@ tp_status tp_capture_find(const char *path, const tp_open_options *options, tp_c
         tp_capture_free(capture);
         return status;
     }
-    for (tp_sheet_kind kind = 0; kind < TP_SHEET_KIND_COUNT; kind++)
+    for (tp_sheet_kind kind = 0; kind < TP_SHEET_KIND_COUNT; kind++) {
+        tp_file_list_keep_one_form(&capture->tables[kind], options);
         tp_file_list_keep_newest(&capture->tables[kind], options);
+    }
+    tp_file_list_keep_one_form(&capture->traces, options);
     tp_file_list_keep_newest(&capture->traces, options);
     tp_capture_keep_one_simulation(capture, options);
     find_target(capture->path.text, capture);

@@ -159,6 +159,43 @@ void tp_file_list_keep_newest(tp_file_list *list, const tp_open_options *options
     }
 }
 
+static bool is_in_folder(const char *folders, const char *path)
+{
+    tp_label pattern;
+    TP_TEXT_SET(pattern.text, "?(*/)@(%s)/+([!/])", folders);
+    return matches(pattern.text, path);
+}
+
+static bool has_beside(const tp_file_list *list, const char *path, const char *pattern)
+{
+    for (int i = 0; i < list->count; i++)
+        if (tp_capture_same_folder(list->paths[i], path) &&
+            matches(pattern, basename(list->paths[i])))
+            return true;
+    return false;
+}
+
+void tp_file_list_keep_one_form(tp_file_list *list, const tp_open_options *options)
+{
+    bool has_merged = false;
+    for (int i = 0; i < list->count; i++)
+        has_merged |= is_in_folder("mindstudio_profiler_output", list->paths[i]);
+    for (int i = list->count - 1; i >= 0; i--) {
+        const char *path = list->paths[i], *other = NULL;
+        if (has_merged && is_in_folder("summary|timeline", path))
+            other = "mindstudio_profiler_output";
+        else if (matches("op_summary*", basename(path)) &&
+                 has_beside(list, path, "kernel_details*"))
+            other = "the kernel_details beside it";
+        else if (matches("msprof*", basename(path)) && has_beside(list, path, "trace_view*"))
+            other = "the trace_view beside it";
+        if (!other)
+            continue;
+        tp_open_warn(options, "'%.300s' is left out for %s: name it to read it", path, other);
+        drop(list, i);
+    }
+}
+
 /* The length of the path to a simulation's folder, given one of its files. */
 static size_t simulation_length(const char *path, bool *of_one_core)
 {

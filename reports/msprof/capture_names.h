@@ -20,6 +20,11 @@ void tp_file_list_free(tp_file_list *list);
  * It warns of a missing slice. */
 void tp_file_list_keep_newest(tp_file_list *list, const tp_open_options *options);
 
+/* A capture may tell the same launches in two forms: op_summary beside kernel_details, msprof's
+ * trace beside trace_view, or the devices' own folders beside mindstudio_profiler_output. The
+ * second of each is kept. */
+void tp_file_list_keep_one_form(tp_file_list *list, const tp_open_options *options);
+
 /* Simulations have clocks of their own, and each has one trace of all cores and one for each. */
 void tp_capture_keep_one_simulation(tp_capture *capture, const tp_open_options *options);
 

@@ -67,6 +67,23 @@ TEST(the_old_layout_names_devices_by_folder)
     assert_near(run_of("A")->duration.total_us, 2);
 }
 
+TEST(launches_told_in_two_forms_count_once)
+{
+    tp_test_write("both/kernel_details.csv", SHORT_HEADER "a,A,1,5\n");
+    tp_test_write("both/op_summary.csv", SHORT_HEADER "a,A,1,6\n");
+    assert_near(open_path("both")->runs[0].duration.total_us, 5);
+    assert_contains(warnings, "op_summary.csv' is left out for the kernel_details");
+    assert_near(open_path("both/op_summary.csv")->runs[0].duration.total_us, 6);
+    tp_test_write("traces/trace_view.json", trace);
+    tp_test_write("traces/msprof_20260101000001.json", trace);
+    assert_int_equal(open_path("traces")->runs[0].duration.samples, 1);
+
+    tp_test_write(OUTPUT "op_summary_20260101000001.csv", SHORT_HEADER "a,A,1,7\n");
+    tp_test_write(OUTPUT "../device_0/summary/op_summary_0_1_1.csv", SHORT_HEADER "a,A,1,8\n");
+    assert_near(open_path(OUTPUT "..")->runs[0].duration.total_us, 7);
+    assert_near(open_path(OUTPUT "../device_0")->runs[0].duration.total_us, 8);
+}
+
 TEST(task_time_gives_the_waits)
 {
     tp_test_write(OUTPUT "task_time_1.csv",
@@ -171,6 +188,7 @@ int main(void)
         FOLDER_TEST(an_unexported_capture_gets_the_command_to_run),
         FOLDER_TEST(slices_are_joined_and_older_exports_left_out),
         FOLDER_TEST(the_old_layout_names_devices_by_folder),
+        FOLDER_TEST(launches_told_in_two_forms_count_once),
         FOLDER_TEST(task_time_gives_the_waits),
         FOLDER_TEST(the_tables_come_before_the_trace),
         FOLDER_TEST(msprof_op_gives_a_run_with_metrics_by_block),
