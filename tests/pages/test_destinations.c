@@ -79,6 +79,18 @@ TEST(no_input_is_written_over)
     assert_spares("trace.json", "tileprof report trace.json -o trace.json", "profile itself");
 }
 
+TEST(a_folder_keeps_the_tables_that_msprof_wrote)
+{
+    tp_test_write("capture/kernel_details.csv", capture);
+    tp_test_write("capture/op_statistic.csv",
+                  "OP Type,Core Type,Count,Total Time(us),Min Time(us),Avg Time(us),Max Time(us)\n"
+                  "Add,AI_VECTOR_CORE,1,10,10,10,10\n");
+    assert_spares("capture/op_statistic.csv",
+                  "tileprof report capture/kernel_details.csv -o capture", "msprof's own table");
+    assert_false(tp_test_exists("capture/op_summary.csv"));
+    tp_test_expect(0, "tileprof report capture -o out/ && tileprof report capture -o out/");
+}
+
 TEST(options_select_from_a_capture)
 {
     tp_test_write("op_summary.csv", capture);
@@ -97,8 +109,11 @@ TEST(options_select_from_a_capture)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        FOLDER_TEST(endings_choose_the_new_formats), FOLDER_TEST(a_folder_gets_every_table),
-        FOLDER_TEST(no_store_is_written_over),       FOLDER_TEST(no_input_is_written_over),
+        FOLDER_TEST(endings_choose_the_new_formats),
+        FOLDER_TEST(a_folder_gets_every_table),
+        FOLDER_TEST(no_store_is_written_over),
+        FOLDER_TEST(no_input_is_written_over),
+        FOLDER_TEST(a_folder_keeps_the_tables_that_msprof_wrote),
         FOLDER_TEST(options_select_from_a_capture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

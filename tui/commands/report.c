@@ -7,6 +7,7 @@
 #include "core/text.h"
 #include "reports/csv.h"
 #include "reports/derived.h"
+#include "reports/msprof/sheet.h"
 #include "tui/commands/command.h"
 #include "tui/commands/saved.h"
 
@@ -58,6 +59,19 @@ static tp_status check_replaceable(const char *file, const tp_opened *opened, tp
     return TP_OK;
 }
 
+/* Each table of ours has a column for the source, and none of msprof's has. */
+static bool holds_table_of_msprof(const char *file)
+{
+    tp_sheet *sheet;
+    tp_error ignored;
+    if (!tp_path_is_file(file) ||
+        tp_sheet_open(file, &(tp_open_options){0}, &sheet, &ignored) != TP_OK)
+        return false;
+    const bool is_theirs = sheet->kind != TP_SHEET_NONE && tp_sheet_column(sheet, "source") < 0;
+    (void)tp_sheet_close(sheet);
+    return is_theirs;
+}
+
 static tp_status check_folder(const char *folder, const tp_opened *opened, tp_error *err)
 {
     const char *const names[] = {"op_summary.csv", tp_op_statistic_format.ending,
@@ -68,6 +82,11 @@ static tp_status check_folder(const char *folder, const tp_opened *opened, tp_er
         TP_TEXT_SET(file.text, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
                     names[i]);
         TP_TRY(check_replaceable(file.text, opened, err));
+        if (holds_table_of_msprof(file.text))
+            return tp_fail(err, TP_ERR_INPUT,
+                           "'%.300s' is msprof's own table, and would be lost: give -o another "
+                           "folder",
+                           file.text);
     }
     return TP_OK;
 }
