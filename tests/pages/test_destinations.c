@@ -52,6 +52,8 @@ TEST(no_store_is_written_over)
     assert_spares("tuning.json", "tileprof report run.json -o link.html", "is a tuning store");
     assert_spares("tuning.json", "tileprof report --format header -o link.html",
                   "the store itself");
+    assert_spares("tuning.json", "tileprof compare run.json run.json -o tuning.json",
+                  "is a tuning store");
 
     tp_test_write("newer.json",
                   "\xEF\xBB\xBF\r\n{\"version\": 9, \"format\": \"tileprof-tuning\", ");

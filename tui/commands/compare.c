@@ -69,7 +69,7 @@ static tp_status refuse_to_replace(void *context, const tp_opened *opened, doubl
     if (tp_opened_is_kept_in(opened, r->file))
         return tp_fail(err, TP_ERR_INPUT,
                        "'%.300s' is part of what is compared: give -o another name", r->file);
-    return TP_OK;
+    return tp_saved_check_replaceable(r->file, opened, err);
 }
 
 static tp_status read_request(const tp_arguments *arguments, request *r, tp_error *err)

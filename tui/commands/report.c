@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -24,41 +23,6 @@ static bool names_folder(const char *path)
            (stat(path, &info) == 0 && S_ISDIR(info.st_mode));
 }
 
-/* By its mark rather than by opening it, so that a newer or a damaged store counts too. */
-static bool holds_store(const char *path)
-{
-    static const char mark[] = "\"" TP_STORE_FORMAT "\"";
-    enum { LARGEST_BYTES = 1 << 28 };
-    struct stat info;
-    char *text;
-    size_t length;
-    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode) ||
-        tp_file_read(path, LARGEST_BYTES, &text, &length, NULL) != TP_OK)
-        return false;
-    const bool is_object = text[strspn(text, "\xEF\xBB\xBF \t\r\n")] == '{';
-    const bool is_store = is_object && memmem(text, length, mark, strlen(mark));
-    free(text);
-    return is_store;
-}
-
-/* `opened` is NULL when a store is what was read. */
-static tp_status check_replaceable(const char *file, const tp_opened *opened, tp_error *err)
-{
-    if (holds_store(file))
-        return tp_fail(err, TP_ERR_INPUT,
-                       "'%.300s' is %s, whose winners would be lost: give -o another name", file,
-                       opened ? "a tuning store" : "the store itself, or another");
-    if (strcmp(file, TP_DEFAULT_STORE) == 0 || strcmp(file, "./" TP_DEFAULT_STORE) == 0)
-        return tp_fail(err, TP_ERR_INPUT,
-                       "'%s' is where other commands look for the tuning store: give -o another "
-                       "name",
-                       file);
-    if (opened && tp_opened_is_kept_in(opened, file))
-        return tp_fail(err, TP_ERR_INPUT,
-                       "'%.300s' is part of the profile itself: give -o another name", file);
-    return TP_OK;
-}
-
 /* Each table of ours has a column for the source, and none of msprof's has. */
 static bool holds_table_of_msprof(const char *file)
 {
@@ -81,7 +45,7 @@ static tp_status check_folder(const char *folder, const tp_opened *opened, tp_er
         tp_path file;
         TP_TEXT_SET(file.text, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
                     names[i]);
-        TP_TRY(check_replaceable(file.text, opened, err));
+        TP_TRY(tp_saved_check_replaceable(file.text, opened, err));
         if (holds_table_of_msprof(file.text))
             return tp_fail(err, TP_ERR_INPUT,
                            "'%.300s' is msprof's own table, and would be lost: give -o another "
@@ -121,7 +85,7 @@ static tp_status export(tp_report report, const tp_opened *opened, const destina
         TP_TRY(check_folder(to->path, opened, err));
         TP_TRY(tp_csv_save_folder(to->path, &report, err));
     } else {
-        TP_TRY(check_replaceable(to->path, opened, err));
+        TP_TRY(tp_saved_check_replaceable(to->path, opened, err));
         TP_TRY(tp_report_save(to->path, to->format, &report, err));
     }
     tp_console_note("wrote %s (%s) from %s", to->path,

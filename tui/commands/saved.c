@@ -1,5 +1,11 @@
 #include "tui/commands/saved.h"
 
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "core/file.h"
+#include "core/store_file.h"
 #include "tui/console.h"
 
 static void warn(void *context, const char *text)
@@ -22,4 +28,38 @@ tp_status tp_saved_open(const tp_arguments *arguments, const char *path, bool wi
     tp_open_options options;
     TP_TRY(tp_saved_options(arguments, &options, err));
     return tp_open(path, &options, with_trace, opened, err);
+}
+
+/* By its mark rather than by opening it, so that a newer or a damaged store counts too. */
+static bool holds_store(const char *path)
+{
+    static const char mark[] = "\"" TP_STORE_FORMAT "\"";
+    enum { LARGEST_BYTES = 1 << 28 };
+    struct stat info;
+    char *text;
+    size_t length;
+    if (stat(path, &info) != 0 || !S_ISREG(info.st_mode) ||
+        tp_file_read(path, LARGEST_BYTES, &text, &length, NULL) != TP_OK)
+        return false;
+    const bool is_object = text[strspn(text, "\xEF\xBB\xBF \t\r\n")] == '{';
+    const bool is_store = is_object && memmem(text, length, mark, strlen(mark));
+    free(text);
+    return is_store;
+}
+
+tp_status tp_saved_check_replaceable(const char *file, const tp_opened *opened, tp_error *err)
+{
+    if (holds_store(file))
+        return tp_fail(err, TP_ERR_INPUT,
+                       "'%.300s' is %s, whose winners would be lost: give -o another name", file,
+                       opened ? "a tuning store" : "the store itself, or another");
+    if (strcmp(file, TP_DEFAULT_STORE) == 0 || strcmp(file, "./" TP_DEFAULT_STORE) == 0)
+        return tp_fail(err, TP_ERR_INPUT,
+                       "'%s' is where other commands look for the tuning store: give -o another "
+                       "name",
+                       file);
+    if (opened && tp_opened_is_kept_in(opened, file))
+        return tp_fail(err, TP_ERR_INPUT,
+                       "'%.300s' is part of the profile itself: give -o another name", file);
+    return TP_OK;
 }

@@ -21,4 +21,8 @@ tp_status tp_saved_options(const tp_arguments *arguments, tp_open_options *optio
 tp_status tp_saved_open(const tp_arguments *arguments, const char *path, bool with_trace,
                         tp_opened *opened, tp_error *err);
 
+/* Refuses a tuning store or a file of `opened` as the target of -o. `opened` is NULL when a store
+ * is what was read. */
+tp_status tp_saved_check_replaceable(const char *file, const tp_opened *opened, tp_error *err);
+
 #endif
