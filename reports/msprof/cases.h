@@ -20,6 +20,7 @@ typedef struct {
     tp_tally tally;
     double weights_ns[TP_CORE_KIND_COUNT], launches_counted[TP_CORE_KIND_COUNT];
     bool stated; /* The table gave the run's figures, as those that tileprof writes do. */
+    bool names_differ;
 } tp_case_sums;
 
 /* Zero it and set the first three. */

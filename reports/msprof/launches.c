@@ -1,6 +1,7 @@
 /* Tables with a row for each launch. */
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -182,6 +183,21 @@ static void describe(tp_sheet *sheet, const columns *c, const char *const *texts
         TP_TEXT_SET(run->target, "%s", tp_sheet_text(sheet, c->fields[TARGET]));
 }
 
+/* A run keeps one name. In a graph each node has its own, and the first must not pass for all. */
+static void note_name(tp_sheet *sheet, const char *name, tp_run *run, tp_case_sums *sums)
+{
+    char **kept = &run->task.texts[TP_TASK_NAME], *marked;
+    if (sums->names_differ || !name || !*kept || strcmp(name, *kept) == 0)
+        return;
+    sums->names_differ = true;
+    if (asprintf(&marked, "%s (and others)", *kept) < 0) {
+        tp_sheet_refuse(sheet, TP_ERR_MEMORY, "out of memory");
+        return;
+    }
+    free(*kept);
+    *kept = marked;
+}
+
 static int find_run(tp_sheet *sheet, reading *r, const columns *c, const char *op,
                     const char **texts, bool stated)
 {
@@ -205,8 +221,12 @@ static int find_run(tp_sheet *sheet, reading *r, const columns *c, const char *o
             texts[text] = NULL;
         sheet->status = tp_cases_find(cases, key, UNSHAPED_PARTS, op, &run, sheet->err);
     }
-    if (sheet->status != TP_OK || run < known)
-        return sheet->status == TP_OK ? run : -1;
+    if (sheet->status != TP_OK)
+        return -1;
+    if (run < known) {
+        note_name(sheet, texts[TP_TASK_NAME], &cases->profile->runs[run], &cases->sums[run]);
+        return run;
+    }
     describe(sheet, c, texts, &cases->profile->runs[run]);
     cases->sums[run].stated = stated;
     if (stated)

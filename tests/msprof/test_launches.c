@@ -44,6 +44,15 @@ TEST(communication_is_totalled_apart_on_each_device)
     assert_contains(text, "hcom_allReduce_               1   150.0 us   100%");
 }
 
+TEST(one_launchs_name_does_not_pass_for_the_others)
+{
+    open_table(summary);
+    assert_string_equal(run_of("MatMulV3")->task.texts[TP_TASK_NAME], "mm");
+    assert_contains(opened_as(&tp_csv_format), ",9,5,add_a (and others),Add,");
+    open_table(opened_as(&tp_csv_format));
+    assert_string_equal(run_of("Add")->task.texts[TP_TASK_NAME], "add_a (and others)");
+}
+
 TEST(start_times_keep_every_digit)
 {
     const tp_application *application = open_table(SHORT_HEADER "a,A,1778059616768656.843\t,0.05\n"
@@ -211,6 +220,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(launches_of_one_operator_shape_and_type_are_one_run),
         FOLDER_TEST(communication_is_totalled_apart_on_each_device),
+        FOLDER_TEST(one_launchs_name_does_not_pass_for_the_others),
         FOLDER_TEST(start_times_keep_every_digit),
         FOLDER_TEST(overlapping_launches_get_lanes_of_their_own),
         FOLDER_TEST(device_step_and_time_select),
