@@ -1,5 +1,6 @@
 /* The text of an application that was read from tables or a trace. */
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "core/text.h"
 #include "profiler/imported.h"
@@ -90,6 +91,33 @@ static void start_line(tp_page *page, const char *label)
     page->spaces_owed = (int)tp_max(1, CASE_INDENT - page->column);
 }
 
+/* In a trace, kernels of several names may share a run; it then goes by its operator. The caller
+ * frees the result, which is NULL when out of memory. */
+static tp_span_name *names_by_run(const tp_profile *profile)
+{
+    const tp_timeline *timeline = &profile->application->timeline;
+    tp_span_name *names = calloc((size_t)profile->run_count + 1, sizeof *names);
+    for (int i = 0; names && i < timeline->name_count; i++) {
+        const tp_span_name *name = &timeline->names[i];
+        if (name->run < 0)
+            continue;
+        tp_span_name *joined = &names[name->run];
+        const char *text = joined->text[0] ? profile->runs[name->run].op : name->text;
+        TP_TEXT_SET(joined->text, "%s", text);
+        joined->run = name->run;
+        tp_tally_add(&joined->tally, &name->tally);
+    }
+    return names;
+}
+
+static int by_cost(const void *left, const void *right)
+{
+    const tp_span_name *a = left, *b = right;
+    if (a->tally.total_ns == b->tally.total_ns)
+        return a->run - b->run;
+    return a->tally.total_ns < b->tally.total_ns ? 1 : -1;
+}
+
 static void put_case(tp_page *page, const tp_run *run, const tp_span_name *name,
                      const tp_tally *compute)
 {
@@ -121,13 +149,18 @@ static void put_case(tp_page *page, const tp_run *run, const tp_span_name *name,
 
 static void put_cases(tp_page *page, const tp_profile *profile, const tp_tally *compute)
 {
-    const tp_timeline *timeline = &profile->application->timeline;
+    tp_span_name *names = names_by_run(profile);
+    if (!names) {
+        tp_page_row(page, TP_TONE_WARNING, "Note");
+        tp_page_words(page, TP_TONE_PLAIN, "There is no memory left to rank the cases.");
+        return;
+    }
+    qsort(names, (size_t)profile->run_count, sizeof *names, by_cost);
     const tp_run *costliest = NULL;
     int count = 0;
     bool any_bound = false;
-    for (int i = 0; i < timeline->name_count; i++) {
-        const tp_span_name *name = &timeline->names[i];
-        const tp_run *run = name->run < 0 ? NULL : &profile->runs[name->run];
+    for (const tp_span_name *name = names; name < names + profile->run_count; name++) {
+        const tp_run *run = name->text[0] ? &profile->runs[name->run] : NULL;
         if (!run || run->task.work != TP_WORK_COMPUTE || run->duration.samples == 0 ||
             count++ >= MOST_CASES)
             continue;
@@ -141,6 +174,7 @@ static void put_cases(tp_page *page, const tp_profile *profile, const tp_tally *
         any_bound |= run->bound != TP_BOUND_UNKNOWN;
         put_case(page, run, name, compute);
     }
+    free(names);
     tp_text_put_rest(page, count, MOST_CASES, "case");
     if (costliest && !any_bound && costliest->verdict[0]) {
         tp_page_row(page, TP_TONE_WARNING, "Note");

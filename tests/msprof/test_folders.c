@@ -101,6 +101,20 @@ TEST(task_time_gives_the_waits)
     assert_int_equal(device->work[TP_WORK_WAIT].total_ns, 7000);
 }
 
+TEST(a_traces_costliest_cases_are_its_runs)
+{
+#define KERNEL(name, ts, dur)                                                                      \
+    "{\"ph\":\"X\",\"pid\":1,\"tid\":2,\"name\":\"" name "\",\"ts\":" #ts ",\"dur\":" #dur         \
+    ",\"args\":{\"Task Type\":\"AI_CORE\"}}"
+    tp_test_write("t.json", "[" KERNEL("Relu", 0, 40) "," KERNEL("trans_Cast_1", 50, 30) "," KERNEL(
+                                "trans_Cast_2", 90, 30) "]");
+    open_path("t.json");
+    const char *text = opened_as(&tp_text_format);
+    assert_contains(text, "Cast\n    60%: 2 tasks, mean 30.00 us\n");
+    assert_null(strstr(text, "trans_Cast"));
+    assert_true(strstr(text, "60%: 2 tasks") < strstr(text, "40%: 1 task"));
+}
+
 TEST(the_tables_come_before_the_trace)
 {
     const tp_open_options options = {0};
@@ -190,6 +204,7 @@ int main(void)
         FOLDER_TEST(the_old_layout_names_devices_by_folder),
         FOLDER_TEST(launches_told_in_two_forms_count_once),
         FOLDER_TEST(task_time_gives_the_waits),
+        FOLDER_TEST(a_traces_costliest_cases_are_its_runs),
         FOLDER_TEST(the_tables_come_before_the_trace),
         FOLDER_TEST(msprof_op_gives_a_run_with_metrics_by_block),
         FOLDER_TEST(launches_of_msprof_op_are_samples),
