@@ -62,8 +62,21 @@ tp_work tp_imported_work(const char *op, const char *core)
 
 bool tp_imported_shapes_overstate(const tp_run *run)
 {
-    static const char *const kinds[] = {"Gather",    "Scatter",   "Slice",   "Index",
-                                        "Embedding", "ZerosLike", "OnesLike"};
+    /* Views, look-ups, fills, a paged cache, and experts that get no token. */
+    static const char *const kinds[] = {"Slice",
+                                        "AsStrided",
+                                        "ViewCopy",
+                                        "Gather",
+                                        "Scatter",
+                                        "Index",
+                                        "Embedding",
+                                        "ZerosLike",
+                                        "OnesLike",
+                                        "Cache",
+                                        "PagedAttention",
+                                        "IncreFlashAttention",
+                                        "FusedInferAttention",
+                                        "GroupedMatmul"};
     return run->task.texts[TP_TASK_INPUT_SHAPES] && holds_any(run->op, kinds, TP_COUNT(kinds));
 }
 

@@ -160,6 +160,15 @@ TEST(tensors_that_we_cannot_hold_still_have_sizes)
     assert_false(run_of("Dynamic")->read_gbs.known);
 }
 
+TEST(a_view_or_a_cache_has_only_a_bound_on_its_bandwidth)
+{
+    open_table("OP Type,Task Duration(us),Input Shapes,Input Data Types\n"
+               "AsStrided,1,8,FLOAT\nReshapeAndCacheNdKernel,1,8,FLOAT\nAdd,1,8,FLOAT\n");
+    assert_true(tp_imported_shapes_overstate(run_of("AsStrided")));
+    assert_true(tp_imported_shapes_overstate(run_of("ReshapeAndCacheNdKernel")));
+    assert_false(tp_imported_shapes_overstate(run_of("Add")));
+}
+
 TEST(totals_alone_claim_no_median)
 {
     open_table("OP Type,Core Type,Count,Total Time(us),Min Time(us),Avg Time(us),Max Time(us)\n"
@@ -228,6 +237,7 @@ int main(void)
         FOLDER_TEST(each_bound_follows_from_its_evidence),
         FOLDER_TEST(a_mixed_kernels_idle_side_does_not_decide),
         FOLDER_TEST(tensors_that_we_cannot_hold_still_have_sizes),
+        FOLDER_TEST(a_view_or_a_cache_has_only_a_bound_on_its_bandwidth),
         FOLDER_TEST(totals_alone_claim_no_median),
         FOLDER_TEST(spreadsheets_change_nothing),
         FOLDER_TEST(damage_is_named),
