@@ -196,6 +196,11 @@ static tp_pipe_change find_changed_pipe(const tp_repeats repeats[TP_SIDE_COUNT],
     tp_pipe_change found = {.why_unknown = why_pipes_do_not_compare(repeats, compared)};
     if (found.why_unknown)
         return found;
+    /* A replay's ratio scatters by a tenth, so some pipe always seems to explain a small change. */
+    const int runs = (int)tp_min(repeats[TP_SIDE_A].count, repeats[TP_SIDE_B].count);
+    if (repeats[TP_SIDE_A].items[0].pipe_method == TP_PIPES_REPLAY &&
+        fabs(log(compared->ratio.value)) < 0.1 / sqrt(runs))
+        return (tp_pipe_change){.why_unknown = "the change is within the scatter of the replays"};
     found.why_unknown = "none explains it alone: their overlap may have changed";
     const double change_us =
         (compared->ratio.value - 1) * compared->sides[TP_SIDE_A].median_us.value;

@@ -105,6 +105,9 @@ TEST(the_pipe_is_the_one_whose_time_grew_not_its_ratio)
     assert_int_equal(compare_two(timed_run(8, 100), b).pipe.pipe, TP_PIPE_VECTOR);
     b.pipes[TP_PIPE_VECTOR] = tp_figure_of(0.11);
     assert_false(compare_two(timed_run(8, 100), b).pipe.known);
+    b = timed_run(8, 103);
+    b.pipes[TP_PIPE_VECTOR] = tp_figure_of(0.3);
+    assert_contains(compare_two(timed_run(8, 100), b).pipe.why_unknown, "scatter");
 }
 
 TEST(pipes_of_different_methods_are_never_mixed)
