@@ -243,8 +243,11 @@ static void add_notes(tp_comparison *comparison, bool dropped_runs)
         differing |= compared->differing;
         varying |= compared->varying;
     }
+    const bool names_machines = comparison->sides[TP_SIDE_A].machine.text[0] &&
+                                comparison->sides[TP_SIDE_B].machine.text[0];
     add_note(comparison, comparison->machines_differ,
-             "The profiles were not all made on the same kind of machine.");
+             names_machines ? "The profiles were not all made on the same kind of machine."
+                            : "A side does not name its machine, so the machines may differ.");
     add_note(comparison, differing >> TP_CONDITION_SOURCE & 1,
              "The sides have different sources, so the ratios say nothing about a change of code.");
     add_note(comparison, varying,

@@ -110,6 +110,18 @@ TEST(the_pipe_is_the_one_whose_time_grew_not_its_ratio)
     assert_contains(compare_two(timed_run(8, 100), b).pipe.why_unknown, "scatter");
 }
 
+TEST(an_unnamed_machine_is_not_said_to_be_another)
+{
+    tp_run run = timed_run(8, 100);
+    tp_comparison_builder builder = {0};
+    add_runs(&builder, TP_SIDE_A, NAN, &run, 1);
+    const tp_profile from_csv = {.runs = &run, .run_count = 1};
+    assert_ok(tp_comparison_add(&builder, TP_SIDE_B, &from_csv, NAN, &err));
+    tp_comparison comparison = finish(&builder);
+    assert_contains(comparison.notes[0].text, "does not name its machine");
+    tp_comparison_free(&comparison);
+}
+
 TEST(pipes_of_different_methods_are_never_mixed)
 {
     tp_run a = timed_run(8, 100), b = timed_run(8, 200);
@@ -169,6 +181,7 @@ int main(void)
         cmocka_unit_test(paired_runs_have_the_signed_rank_interval),
         cmocka_unit_test(only_interleaved_runs_are_paired),
         cmocka_unit_test(the_pipe_is_the_one_whose_time_grew_not_its_ratio),
+        cmocka_unit_test(an_unnamed_machine_is_not_said_to_be_another),
         cmocka_unit_test(pipes_of_different_methods_are_never_mixed),
         cmocka_unit_test(cases_match_by_what_they_compute_in_any_order),
         cmocka_unit_test(the_most_repeats_are_taken_and_one_more_is_refused),
