@@ -169,7 +169,9 @@ static void put_cases(tp_page *page, const tp_profile *profile, const tp_tally *
             tp_page_blank_line(page);
             tp_page_words(page, TP_TONE_STRONG, "Costliest cases");
             if (run->read_gbs.known)
-                tp_page_words(page, TP_TONE_FAINT, ", with the bandwidth that their shapes imply");
+                tp_page_words(page, TP_TONE_FAINT, ", with %s",
+                              run->source == TP_IMPORTED ? "the bandwidth that their shapes imply"
+                                                         : "the rates and bounds of their replays");
         }
         any_bound |= run->bound != TP_BOUND_UNKNOWN;
         put_case(page, run, name, compute);

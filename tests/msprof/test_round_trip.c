@@ -72,6 +72,7 @@ TEST(an_application_keeps_its_calls)
     assert_reads_back(sample_application());
     const tp_application *application = open_path("set")->application;
     assert_int_equal(application->source, TP_MEASURED);
+    assert_contains(opened_as(&tp_text_format), "bounds of their replays");
     assert_int_equal(application->timeline.names[0].tally.total_ns, 600000);
     assert_null(strstr(opened_as(&tp_text_format), "exited"));
 }
