@@ -141,7 +141,7 @@ TEST(a_measured_run_knows_the_pipes_that_it_uses)
     tp_run run;
     rig_measure(r, 0, &run);
     for (tp_pipe pipe = 0; pipe < TP_PIPE_COUNT; pipe++)
-        assert_int_equal(run.pipes[pipe].known, pipe != TP_PIPE_VECTOR);
+        assert_int_equal(run.pipes[pipe].known, pipe != TP_PIPE_VECTOR && pipe <= TP_PIPE_SCALAR);
     double ns = run.duration.median_us * 1e3;
     assert_float_equal(run.read_gbs.value * ns, 4 * (600 + 1200), 0.01);
     assert_float_equal(run.write_gbs.value * ns, 4 * 800, 0.01);
