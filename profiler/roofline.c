@@ -22,11 +22,11 @@ static double bandwidth_of(const placing *p, const tp_roofs *roofs)
 {
     const tp_level level = level_on(p, roofs->threads);
     const double write_share = (double)p->traffic.written / (double)p->traffic.bytes;
+    const double sustained = tp_roofs_gbs(roofs, level, p->plan->streaming, write_share);
     if (!p->cold || p->plan->streaming)
-        return tp_roofs_gbs(roofs, level, p->plan->streaming, write_share);
+        return sustained;
     /* Its ordinary stores fetch their lines like loads, and are written back after it has ended. */
-    return fmax(tp_roofs_gbs(roofs, level, false, 0),
-                tp_roofs_gbs(roofs, level, false, write_share));
+    return fmax(sustained, fmax(tp_roofs_gbs(roofs, level, false, 0), roofs->cold_read_gbs));
 }
 
 static tp_roofs roofs_on(const placing *p, int cores, unsigned again)

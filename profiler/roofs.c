@@ -8,6 +8,7 @@
 #include "core/scratch.h"
 #include "core/text.h"
 #include "core/topology.h"
+#include "profiler/evict.h"
 #include "profiler/roofs_loops.h"
 #include "profiler/together.h"
 #include "tileprof/plan.h"
@@ -36,7 +37,7 @@ bool tp_roof_exists(tp_level level, bool streaming, tp_mix mix)
 
 tp_roofs tp_roofs_none(tp_isa isa, int threads)
 {
-    tp_roofs roofs = {.threads = threads};
+    tp_roofs roofs = {.threads = threads, .cold_read_gbs = NAN};
     TP_TEXT_SET(roofs.isa, "%s", tp_isa_name(isa));
     for (tp_level level = 0; level < TP_LEVEL_COUNT; level++)
         for (tp_mix mix = 0; mix < TP_MIX_COUNT; mix++)
@@ -155,6 +156,23 @@ static void measure_level(tp_roofs *roofs, probe *p, tp_level level, int sweep)
         }
 }
 
+static void measure_cold_read(tp_roofs *roofs, probe *p)
+{
+    enum { SAMPLES = 8, BURST_BYTES = 1 << 20 };
+    const int cores = roofs->threads;
+    p->bytes = tp_min(p->bytes, BURST_BYTES);
+    p->mix = TP_MIX_READ;
+    p->rounds = 1;
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        for (int core = 0; core < cores; core++)
+            tp_evict(p->memory + core * p->stride, p->bytes);
+        int64_t ns = tp_together(cores, run_probe, p);
+        if (ns < 0)
+            return;
+        roofs->cold_read_gbs = fmax(roofs->cold_read_gbs, (double)(p->bytes * cores) / (double)ns);
+    }
+}
+
 static void measure_peaks(tp_roofs *roofs, const tp_roof_loops *loops)
 {
     for (tp_peak peak = 0; peak < TP_PEAK_COUNT; peak++) {
@@ -185,6 +203,8 @@ void tp_roofs_measure(tp_roofs *roofs, tp_isa isa, unsigned parts)
         for (tp_level level = 0; level < TP_LEVEL_COUNT; level++)
             if (parts >> level & 1)
                 measure_level(roofs, &p, level, sweep);
+        if (parts >> TP_DRAM & 1)
+            measure_cold_read(roofs, &p);
         if (parts & TP_ROOFS_ARITHMETIC)
             measure_peaks(roofs, p.loops);
     }

@@ -27,6 +27,7 @@ typedef struct {
     int threads;
     char isa[16];
     double gbs[TP_LEVEL_COUNT][2][TP_MIX_COUNT]; /* Read plus written; [1] with streaming stores. */
+    double cold_read_gbs; /* Of a few evicted megabytes: DRAM is faster in a burst. */
     double gops[TP_PEAK_COUNT];
 } tp_roofs;
 

@@ -55,7 +55,7 @@ static bool is_roof(double value)
 
 static bool is_sound(const tp_roofs *roofs)
 {
-    bool sound = true;
+    bool sound = is_roof(roofs->cold_read_gbs);
     for (tp_level level = 0; level < TP_LEVEL_COUNT; level++)
         for (tp_mix mix = 0; mix < TP_MIX_COUNT; mix++)
             sound &= is_roof(roofs->gbs[level][0][mix]) && is_roof(roofs->gbs[level][1][mix]);
@@ -80,6 +80,7 @@ bool tp_roofs_load(tp_roofs *roofs)
     if (length != sizeof found || strcmp(wanted.key, found.key) != 0 || !is_sound(&found.roofs))
         return false;
     memcpy(roofs->gbs, found.roofs.gbs, sizeof roofs->gbs);
+    roofs->cold_read_gbs = found.roofs.cold_read_gbs;
     memcpy(roofs->gops, found.roofs.gops, sizeof roofs->gops);
     return true;
 }

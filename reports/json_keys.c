@@ -38,6 +38,7 @@ static void map_roofs(const tp_json_scope *scope, tp_roofs *roofs)
                              tp_why_no_bandwidth);
             }
     }
+    map_roof(&bandwidths, "cold_read", &roofs->cold_read_gbs, tp_why_no_bandwidth);
     tp_json_scope peaks = tp_json_object(scope, "peak_gops");
     for (tp_peak peak = 0; peak < TP_PEAK_COUNT; peak++)
         map_roof(&peaks, tp_peak_names[peak], &roofs->gops[peak], tp_why_no_peak);

@@ -41,6 +41,7 @@ static void print_roofs(const tp_roofs *roofs)
                 printf("%8s", exists ? roof_text(roofs->gbs[level][streaming][mix], &label) : "");
             }
         }
+    printf("\n  %-15s%8s", "Cold burst", roof_text(roofs->cold_read_gbs, &label));
     printf("\n  %-15s", "G operations/s");
     for (tp_peak peak = 0; peak < TP_PEAK_COUNT; peak++)
         if (peak == TP_PEAK_FLOAT32 || !isnan(roofs->gops[peak]))
