@@ -91,34 +91,49 @@ static void start_line(tp_page *page, const char *label)
     page->spaces_owed = (int)tp_max(1, CASE_INDENT - page->column);
 }
 
+typedef struct {
+    const char *text; /* NULL for a run with no spans. */
+    int run;
+    tp_tally tally;
+} case_total;
+
 /* In a trace, kernels of several names may share a run; it then goes by its operator. The caller
  * frees the result, which is NULL when out of memory. */
-static tp_span_name *names_by_run(const tp_profile *profile)
+static case_total *totals_by_run(const tp_profile *profile)
 {
     const tp_timeline *timeline = &profile->application->timeline;
-    tp_span_name *names = calloc((size_t)profile->run_count + 1, sizeof *names);
-    for (int i = 0; names && i < timeline->name_count; i++) {
+    case_total *cases = calloc((size_t)profile->run_count + 1, sizeof *cases);
+    for (int i = 0; cases && i < timeline->name_count; i++) {
         const tp_span_name *name = &timeline->names[i];
         if (name->run < 0)
             continue;
-        tp_span_name *joined = &names[name->run];
-        const char *text = joined->text[0] ? profile->runs[name->run].op : name->text;
-        TP_TEXT_SET(joined->text, "%s", text);
+        case_total *joined = &cases[name->run];
+        joined->text = joined->text ? profile->runs[name->run].op : name->text;
         joined->run = name->run;
         tp_tally_add(&joined->tally, &name->tally);
     }
-    return names;
+    return cases;
 }
 
-static int by_cost(const void *left, const void *right)
+/* Keeps the costliest compute cases at the front, in order, and returns how many there were. The
+ * viewer does this for every frame, so it sorts no more than is shown. */
+static int rank_cases(const tp_profile *profile, case_total *cases)
 {
-    const tp_span_name *a = left, *b = right;
-    if (a->tally.total_ns == b->tally.total_ns)
-        return a->run - b->run;
-    return a->tally.total_ns < b->tally.total_ns ? 1 : -1;
+    int count = 0;
+    for (int64_t i = 0; i < profile->run_count; i++) {
+        const case_total next = cases[i];
+        const tp_run *run = &profile->runs[i];
+        if (!next.text || run->task.work != TP_WORK_COMPUTE || run->duration.samples == 0)
+            continue;
+        int place = (int)tp_min(count++, MOST_CASES);
+        for (; place > 0 && cases[place - 1].tally.total_ns < next.tally.total_ns; place--)
+            cases[place] = cases[place - 1];
+        cases[place] = next;
+    }
+    return count;
 }
 
-static void put_case(tp_page *page, const tp_run *run, const tp_span_name *name,
+static void put_case(tp_page *page, const tp_run *run, const case_total *name,
                      const tp_tally *compute)
 {
     start_line(page, tp_count_label(name->run + 1).text);
@@ -149,21 +164,17 @@ static void put_case(tp_page *page, const tp_run *run, const tp_span_name *name,
 
 static void put_cases(tp_page *page, const tp_profile *profile, const tp_tally *compute)
 {
-    tp_span_name *names = names_by_run(profile);
+    case_total *names = totals_by_run(profile);
     if (!names) {
         tp_page_row(page, TP_TONE_WARNING, "Note");
         tp_page_words(page, TP_TONE_PLAIN, "There is no memory left to rank the cases.");
         return;
     }
-    qsort(names, (size_t)profile->run_count, sizeof *names, by_cost);
     const tp_run *costliest = NULL;
-    int count = 0;
+    const int count = rank_cases(profile, names);
     bool any_bound = false;
-    for (const tp_span_name *name = names; name < names + profile->run_count; name++) {
-        const tp_run *run = name->text[0] ? &profile->runs[name->run] : NULL;
-        if (!run || run->task.work != TP_WORK_COMPUTE || run->duration.samples == 0 ||
-            count++ >= MOST_CASES)
-            continue;
+    for (const case_total *name = names; name < names + tp_min(count, MOST_CASES); name++) {
+        const tp_run *run = &profile->runs[name->run];
         if (!costliest) {
             costliest = run;
             tp_page_blank_line(page);
