@@ -133,9 +133,9 @@ TEST(a_comparison_puts_the_worst_first_and_leads_to_its_run)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        VIEW_TEST(communication_is_in_the_table_but_totalled_apart),
-        VIEW_TEST(rows_sort_invert_and_filter),
-        VIEW_TEST(enter_goes_to_the_longest_launch_and_n_to_the_others),
+        FILE_TEST(communication_is_in_the_table_but_totalled_apart),
+        FILE_TEST(rows_sort_invert_and_filter),
+        FILE_TEST(enter_goes_to_the_longest_launch_and_n_to_the_others),
         FILE_TEST(a_trace_takes_over_the_timeline_and_leaves_the_table_as_it_was),
         VIEW_TEST(without_an_application_the_selected_row_is_the_current_run),
         FILE_TEST(a_comparison_puts_the_worst_first_and_leads_to_its_run),
