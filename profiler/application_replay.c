@@ -99,6 +99,12 @@ static void leave_out(tp_run *run, const char *why)
     run->core_busy = run->imbalance = run->roof_fraction = unknown;
 }
 
+void tp_application_await_replay(tp_profile *profile)
+{
+    for (int64_t i = 0; i < profile->run_count; i++)
+        leave_out(&profile->runs[i], "tileprof had not finished its replays");
+}
+
 void tp_application_replay(tp_profile *profile, const tp_key *keys,
                            const tp_replay_options *options)
 {

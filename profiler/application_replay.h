@@ -19,4 +19,7 @@ typedef struct {
 void tp_application_replay(tp_profile *profile, const tp_key *keys,
                            const tp_replay_options *options);
 
+/* Marks every case as not replayed yet, so that the recording can be saved first. */
+void tp_application_await_replay(tp_profile *profile);
+
 #endif

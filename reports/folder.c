@@ -178,6 +178,14 @@ static tp_status fill_and_publish(const tp_profile *profile, const char *parent,
     }
 }
 
+void tp_profile_remove(const tp_path *folder)
+{
+    const char *const names[] = {document_name, spans_name, totals_name, launches_name};
+    for (int i = 0; i < TP_COUNT(names); i++)
+        unlink(tp_path_join(folder->text, names[i]).text);
+    rmdir(folder->text);
+}
+
 tp_status tp_profile_save(const tp_profile *profile, const char *parent, tp_path *saved,
                           tp_error *err)
 {
@@ -186,12 +194,8 @@ tp_status tp_profile_save(const tp_profile *profile, const char *parent, tp_path
     TP_TRY(tp_folder_create(parent, err));
     TP_TRY(create_draft(parent, &draft, err));
     tp_status status = fill_and_publish(profile, parent, draft.text, saved, err);
-    if (status != TP_OK) {
-        const char *const names[] = {document_name, spans_name, totals_name, launches_name};
-        for (int i = 0; i < TP_COUNT(names); i++)
-            unlink(tp_path_join(draft.text, names[i]).text);
-        rmdir(draft.text);
-    }
+    if (status != TP_OK)
+        tp_profile_remove(&draft);
     return status;
 }
 

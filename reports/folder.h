@@ -28,6 +28,9 @@ bool tp_folder_holds_profiles(const char *path);
 tp_status tp_profile_save(const tp_profile *profile, const char *parent, tp_path *saved,
                           tp_error *err);
 
+/* Removes what tp_profile_save wrote, and then the folder if that leaves it empty. */
+void tp_profile_remove(const tp_path *folder);
+
 /* Whether its folder gets an op_summary.csv, which takes thirty times the room of the spans. */
 bool tp_profile_saves_launch_rows(const tp_profile *profile);
 

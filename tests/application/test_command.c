@@ -21,6 +21,7 @@ TEST(each_plan_of_a_case_is_replayed_checked_and_labelled)
     assert_contains(out, "Replays    2 cases passed the check\n");
     assert_contains(out, "Next       tileprof tune Add --shape 4096");
     assert_string_equal(tp_test_expect(0, "tileprof report prof").out, out);
+    assert_string_equal(tp_test_expect(0, "ls -A prof | wc -l").out, "1\n");
     assert_int_equal(
         occurrences(tp_test_expect(0, "cat prof/*/op_summary.csv").out, ",random data,"), 3);
     assert_contains(tp_test_expect(0, "tileprof report prof --format trace").out,
@@ -35,6 +36,19 @@ TEST(each_plan_of_a_case_is_replayed_checked_and_labelled)
     assert_true(json_number("runs.1.pipes.vector") >= 0);
     assert_string_equal(json_text("runs.0.replayed_on"), "random data");
     assert_string_equal(json_text("runs.0.config_origin"), "set");
+}
+
+TEST(the_recording_outlives_a_kill_during_the_replays)
+{
+    tp_test_write("kill.sh", "steps=$(seq -f tiled=%g 32 32 4096 | tr '\\n' ' ')\n"
+                             "tileprof profile --application=\"'$STEPS' $steps\" &\n"
+                             "until [ -d " FOLDER " ] || ! kill -0 $!; do sleep 0.01; done\n"
+                             "kill -KILL $!\nwait $!\n");
+    tp_test_expect(128 + SIGKILL, "sh kill.sh");
+    run_json(0, "tileprof report --format json");
+    assert_true(json_number("application.operators.0.count") == 128);
+    assert_true(cJSON_IsNull(json_at("runs.0.replayed_on")));
+    assert_contains(json_text("runs.0.check.detail"), "had not finished its replays");
 }
 
 TEST(an_operator_of_the_programs_own_is_not_taken_for_the_built_in)
@@ -216,6 +230,7 @@ int main(int argc, char **argv)
     become_program_if_asked(argc, argv);
     const struct CMUnitTest tests[] = {
         FOLDER_TEST(each_plan_of_a_case_is_replayed_checked_and_labelled),
+        FOLDER_TEST(the_recording_outlives_a_kill_during_the_replays),
         FOLDER_TEST(an_operator_of_the_programs_own_is_not_taken_for_the_built_in),
         FOLDER_TEST(threads_forks_and_wrapper_scripts_are_all_recorded),
         FOLDER_TEST(a_crash_keeps_the_calls_and_names_the_one_under_way),

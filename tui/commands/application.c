@@ -26,6 +26,7 @@ typedef struct {
     tp_profile profile;
     tp_key *keys;
     tp_ending ending;
+    tp_path recording; /* Saved before the replays; empty if it was not. */
 } session;
 
 static const char *why_refused(tp_option option)
@@ -163,6 +164,17 @@ static void explain_emptiness(const session *s)
     tp_console_note("  tileprof view prof");
 }
 
+/* Hours of recording must outlive a replay that crashes or runs out of memory. A failure here is
+ * left to the final save, which reports its own. */
+static void save_recording(session *s)
+{
+    if (s->profile.run_count == 0 || tp_process_stop_asked())
+        return;
+    tp_error ignored;
+    tp_application_await_replay(&s->profile);
+    (void)tp_profile_save(&s->profile, s->output, &s->recording, &ignored);
+}
+
 /* Saved before it is printed, since a reader that has gone away ends this process. */
 static tp_exit save_and_print(const session *s)
 {
@@ -174,6 +186,10 @@ static tp_exit save_and_print(const session *s)
         tp_error_prefix(&err, "the profile was not saved");
         status = tp_console_error(&err);
     }
+    if (s->recording.text[0] && is_saved)
+        tp_profile_remove(&s->recording);
+    else if (s->recording.text[0])
+        tp_console_note("the calls, without their replays, are in %s", s->recording.text);
     const bool is_json = tp_option_given(s->arguments, TP_OPTION_JSON);
     const tp_report report = {.profile = &s->profile, .style = tp_console_style()};
     if (tp_report_write(stdout, is_json ? &tp_json_format : &tp_text_format, &report, &err))
@@ -203,6 +219,7 @@ static tp_exit run(session *s)
     /* The log is about the program's calls, not the replays. */
     unsetenv(TP_LOG_VARIABLE);
     tp_host_describe(&s->profile.host);
+    save_recording(s);
     tp_application_replay(&s->profile, s->keys, &s->replay);
     tp_console_status("");
     return save_and_print(s);
